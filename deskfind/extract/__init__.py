@@ -1,0 +1,1 @@
+"""Text from files. Importing this package loads no format library."""
