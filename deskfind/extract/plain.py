@@ -1,0 +1,85 @@
+"""Plain text, source code, Markdown and notebooks."""
+
+import re
+from typing import Any
+
+from deskfind.extract.decoding import decode, to_utf8, utf8_blocks
+from deskfind.extract.document import State
+from deskfind.extract.draft import Draft
+from deskfind.extract.limits import ReadError
+from deskfind.extract.source import BLOCK, Source
+
+# Anchored to the top, after any preamble that OpenSSL writes: a manual may quote such a line.
+_PRIVATE_KEY = re.compile(
+    rb"\s*(?:(?:Bag Attributes|-----BEGIN (?:CERTIFICATE|EC PARAMETERS)-----)(?s:.{0,16000}?))?"
+    rb"(?:-{4,5} ?BEGIN [A-Z0-9 ]*PRIVATE KEY|PuTTY-User-Key-File-\d)"
+)
+_DATA_URI = re.compile(r"data:[\w/+.-]+;base64,[\w+/=]+")
+_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
+_PROPERTY = re.compile(r"^(title|author)[ \t]*[:=](.+)", re.MULTILINE | re.IGNORECASE)
+_FENCED = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
+_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(.+)|^(\w.*)\n(?:==+|---+)[ \t]*$", re.MULTILINE)
+_LINK = re.compile(r"\](?:\(|(?<=[^\n]\]):[ \t]+(?=\S+(?: +\".*)?$))(<[^>\n]+|[^\s)]+)", re.M)
+_WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]+)[^\[\]\n]*+\]\]")
+_LOCAL = re.compile(r"(?!//)([^#?:]+)(?:[#?]|$)")
+_ANSI_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+
+
+def read_text(source: Source, draft: Draft) -> None:
+    """Stores the text as it is, apart from encoding and line ends."""
+    if source.size <= BLOCK:
+        draft.write(_without_keys(to_utf8(source.stream.read())))
+        return
+    for block in utf8_blocks(source.stream):
+        draft.write(block)
+        source.tick()
+
+
+def read_markdown(source: Source, draft: Draft) -> None:
+    """Stores the text as written, and notes its title and links."""
+    data = _without_keys(to_utf8(source.whole()))
+    text = _DATA_URI.sub("", data.decode())
+    draft.write(text.encode())
+    _describe(text, draft)
+
+
+def read_notebook(source: Source, draft: Draft) -> None:
+    """Reads a Jupyter notebook's cells and their text output."""
+    import json
+
+    notebook = json.loads(decode(source.whole()))
+    prose = []
+    for sheet in notebook.get("worksheets", [notebook]):
+        for cell in sheet["cells"]:
+            text = _DATA_URI.sub("", _joined(cell.get("source") or cell.get("input")))
+            draft.add(text)
+            if cell.get("cell_type") == "markdown":
+                prose.append(text)
+            for output in cell.get("outputs", ()):
+                shown = output.get("text") or output.get("data", {}).get("text/plain")
+                draft.add(_ANSI_COLOUR.sub("", _joined(shown or output.get("evalue"))))
+    _describe("\n\n".join(prose), draft)
+
+
+def _joined(lines: Any) -> str:
+    return "".join(lines or ())
+
+
+def _without_keys(text: bytes) -> bytes:
+    if _PRIVATE_KEY.match(text):
+        raise ReadError(State.NAME_ONLY, "It is a private key, and those are never indexed.")
+    return text
+
+
+def _describe(markdown: str, draft: Draft) -> None:
+    if front := _FRONT_MATTER.match(markdown):
+        markdown = markdown[front.end() :]
+        for name, value in _PROPERTY.findall(front[2]):
+            draft.set_field(name.lower(), value.strip().strip("\"'"))
+    prose = _FENCED.sub("", markdown)
+    if "title" not in draft.fields and (heading := _HEADING.search(prose)):
+        draft.set_field("title", (heading[1] or heading[2]).rstrip().removesuffix(" #"))
+    targets = (_LOCAL.match(target.lstrip("<")) for target in _LINK.findall(prose))
+    links = [target[1] for target in targets if target]
+    links += [f"[[{name.strip()}]]" for name in _WIKI_LINK.findall(prose)]
+    draft.links = list(dict.fromkeys(links))
