@@ -2,14 +2,11 @@
 
 import codecs
 import io
-import re
-from collections.abc import Iterator
-from typing import BinaryIO
+from collections.abc import Callable, Iterator
 
-from deskfind.extract.source import BLOCK
+from deskfind.extract.source import BLOCK, Readable
 
-_NON_ASCII = re.compile(rb"[\x80-\xff]")
-_CONTEXT = 2000
+_HEAD = 2000
 # Programs write these labels for text in the Windows code page that extends them.
 _SUPERSETS = {"iso8859-1": "cp1252", "iso8859-9": "cp1254", "shift_jis": "cp932"}
 
@@ -17,18 +14,16 @@ _SUPERSETS = {"iso8859-1": "cp1252", "iso8859-9": "cp1254", "shift_jis": "cp932"
 def encoding_of(data: bytes, declared: str | None = None) -> str:
     """The codec for `data`, which may stop in the middle of a character."""
     # UTF-16 and ISO-2022 can pass for UTF-8, but for their zero bytes and escapes.
-    narrow = data.find(0, 0, _CONTEXT) < 0
-    if narrow and not (27 in data and b"\x1b$" in data):
+    if data.find(0, 0, _HEAD) < 0 and not (27 in data and b"\x1b$" in data):
         if data.isascii() or _fits(data, "utf-8"):
             return "utf-8"
         if declared and _fits(data, declared) and "<".encode(declared) == b"<":
             return _SUPERSETS.get(codecs.lookup(declared).name, declared)
     import chardet
 
-    # chardet looks only at the start, and the first accent of a log may be far from it.
-    first = _NON_ASCII.search(data) if narrow else None
-    sample = data[max(0, first.start() - _CONTEXT) :] if first else data
-    return chardet.detect(sample, prefer_superset=True, compat_names=False)["encoding"] or "utf-8"
+    # It looks at all the bytes, since the first accent of a log may be far from its start.
+    found = chardet.detect(data, max_bytes=len(data), prefer_superset=True, compat_names=False)
+    return found["encoding"] or "utf-8"
 
 
 def decode(data: bytes, declared: str | None = None) -> str:
@@ -43,14 +38,18 @@ def to_utf8(data: bytes, declared: str | None = None) -> bytes:
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if 13 in data else data
 
 
-def utf8_blocks(stream: BinaryIO) -> Iterator[bytes]:
+def utf8_blocks(
+    stream: Readable, tick: Callable[[], None] | None = None, declared: str | None = None
+) -> Iterator[bytes]:
     """As `to_utf8`, a block at a time. The first block that is not plain ASCII sets the codec."""
     lines = io.IncrementalNewlineDecoder(None, translate=True)
     decoder = None
     while block := stream.read(BLOCK):
+        if tick:
+            tick()
         if decoder is not None:
             text = decoder.decode(block)
-        elif (encoding := encoding_of(block)) == "utf-8" and block.isascii():
+        elif (encoding := encoding_of(block, declared)) == "utf-8" and block.isascii():
             text = block.decode()
         else:
             decoder = codecs.getincrementaldecoder(encoding)("replace")

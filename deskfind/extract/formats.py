@@ -28,7 +28,7 @@ class Format:
 
 _HEADER = rb"[!-9;-~]+:.*\n(?:[ \t].*\n)*+"
 _MAIL_HEADER = rb"(?i:from|received|return-path|message-id|mime-version|delivered-to):"
-_SECOND_HEADER = rb"(?i:to|date|subject|content-type):"
+_SECOND_HEADER = rb"(?i:to|date|subject|content-type|received):"
 _MAIL = rb"(?=(?:%b)*?%b)(?:%b)*?%b" % (_HEADER, _MAIL_HEADER, _HEADER, _SECOND_HEADER)
 _HTML = (
     rb"(?is:\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html|head|body|table)\b)"
@@ -52,7 +52,7 @@ FORMATS = (
     PICTURE,
     COMPRESSED,
     Format("pdf.read_pdf", Kind.PDF, "pdf", rb"\s{0,8}%PDF-\d"),
-    Format("packages.read_zip", Kind.ARCHIVE, "zip docx xlsx pptx odt ods odp epub", rb"PK\3\4"),
+    Format("zipped.read_zip", Kind.ARCHIVE, "zip docx xlsx pptx odt ods odp epub", rb"PK\3\4"),
     Format("compound.read_compound", Kind.OTHER, "doc xls ppt msg", rb"\xd0\xcf\x11\xe0\xa1\xb1"),
     Format("sevenzip.read_7z", Kind.ARCHIVE, "7z", rb"7z\xbc\xaf\x27\x1c"),
     Format("rtf.read_rtf", Kind.DOCUMENT, magic=rb"\{\\rtf"),
@@ -73,10 +73,9 @@ _MAGIC = re.compile(b"|".join(b"(%b)" % row.magic for row in _BINARY), re.DOTALL
 _OPENING = re.compile(b"|".join(b"(%b)" % row.opening for row in _TEXTUAL))
 
 # Programs, and files that look like a readable format but hold nothing that we can read.
-_NEVER_READ = frozenset(
-    "a aar apk arw class cr2 dll dng dylib ear egg exe ipa jar key msi nef npz nupkg numbers o "
-    "pages pt pyc so vsix war whl xpi".split()
-)
+_PROGRAMS = "a aar apk class dll dylib ear egg exe ipa jar msi nupkg o pyc so vsix war whl xpi"
+_LOOK_ALIKES = "arw cr2 dng key nef npz numbers pages pt"
+_NEVER_READ = frozenset(_PROGRAMS.split() + _LOOK_ALIKES.split())
 # Programs export web pages and plain text under these extensions, and Office opens them.
 _LOOSELY_NAMED = frozenset(("doc", "xls", "msg"))
 _CONTROLS = bytes({*range(32)} - {*b"\a\b\t\n\v\f\r\x0e\x0f\x1a\x1b"})
@@ -99,7 +98,8 @@ def identify(name: str, head: bytes) -> Format | None:
         return named if named and named.magic else None
     if named and not named.magic:
         return named
-    if kind_of(name) in _TEXT_KINDS:
+    # A maildir name starts with a time and ends with a host, whose domain may look like `.org`.
+    if kind_of(name) in _TEXT_KINDS and not name[:10].isdigit():
         return TEXT
     if opening := _OPENING.match(head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")):
         return _TEXTUAL[(opening.lastindex or 0) - 1]

@@ -25,16 +25,14 @@ _USUAL_FOLDERS = (
     r"%ProgramFiles(x86)%\Tesseract-OCR",
     r"%LOCALAPPDATA%\Programs\Tesseract-OCR",
 )
-_LANGUAGE_CODES = dict(
-    pair.split(":")
-    for pair in (
-        "arabic:ara armenian:hye basque:eus catalan:cat czech:ces danish:dan dutch:nld "
-        "english:eng esperanto:epo estonian:est finnish:fin french:fra german:deu greek:ell "
-        "hindi:hin hungarian:hun indonesian:ind irish:gle italian:ita lithuanian:lit nepali:nep "
-        "norwegian:nor persian:fas polish:pol portuguese:por romanian:ron russian:rus "
-        "serbian:srp spanish:spa swedish:swe tamil:tam turkish:tur yiddish:yid"
-    ).split()
+_LANGUAGES = (
+    "arabic:ara armenian:hye basque:eus catalan:cat czech:ces danish:dan dutch:nld "
+    "english:eng esperanto:epo estonian:est finnish:fin french:fra german:deu greek:ell "
+    "hindi:hin hungarian:hun indonesian:ind irish:gle italian:ita lithuanian:lit nepali:nep "
+    "norwegian:nor persian:fas polish:pol portuguese:por romanian:ron russian:rus "
+    "serbian:srp spanish:spa swedish:swe tamil:tam turkish:tur yiddish:yid"
 )
+_LANGUAGE_CODES = dict(pair.split(":") for pair in _LANGUAGES.split())
 _SECONDS_PER_PAGE = 300
 
 

@@ -30,9 +30,8 @@ def read_text(source: Source, draft: Draft) -> None:
     if source.size <= BLOCK:
         draft.write(_without_keys(to_utf8(source.stream.read())))
         return
-    for block in utf8_blocks(source.stream):
+    for block in utf8_blocks(source.stream, source.tick):
         draft.write(block)
-        source.tick()
 
 
 def read_markdown(source: Source, draft: Draft) -> None:
