@@ -13,12 +13,10 @@ _SUPERSETS = {"iso8859-1": "cp1252", "iso8859-9": "cp1254", "shift_jis": "cp932"
 
 def encoding_of(data: bytes, declared: str | None = None) -> str:
     """The codec for `data`, which may stop in the middle of a character."""
-    # UTF-16 and ISO-2022 can pass for UTF-8, but for their zero bytes and escapes.
-    if data.find(0, 0, _HEAD) < 0 and not (27 in data and b"\x1b$" in data):
-        if data.isascii() or _fits(data, "utf-8"):
-            return "utf-8"
-        if declared and _fits(data, declared) and "<".encode(declared) == b"<":
-            return _SUPERSETS.get(codecs.lookup(declared).name, declared)
+    if _is_utf8(data, whole=False):
+        return "utf-8"
+    if declared and not _is_disguised(data) and _fits(data, declared):
+        return _SUPERSETS.get(codecs.lookup(declared).name, declared)
     import chardet
 
     # It looks at all the bytes, since the first accent of a log may be far from its start.
@@ -33,8 +31,9 @@ def decode(data: bytes, declared: str | None = None) -> str:
 
 def to_utf8(data: bytes, declared: str | None = None) -> bytes:
     """The text of `data` as valid UTF-8 with `\\n` line ends and no byte-order mark."""
-    if not data.isascii() or 0 in data or 27 in data:
+    if not _is_utf8(data):
         data = decode(data, declared).encode(errors="replace")
+    data = data.removeprefix(codecs.BOM_UTF8)
     return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n") if 13 in data else data
 
 
@@ -58,9 +57,25 @@ def utf8_blocks(
     yield lines.decode("", final=True).encode()
 
 
+def _is_utf8(data: bytes, *, whole: bool = True) -> bool:
+    try:
+        return not _is_disguised(data) and (
+            data.isascii() or codecs.utf_8_decode(data, "strict", whole)[1] > 0
+        )
+    except UnicodeDecodeError:
+        return False
+
+
+def _is_disguised(data: bytes) -> bool:
+    """UTF-16 and ISO-2022 can pass for other encodings, but for their zero bytes and escapes."""
+    return data.find(0, 0, _HEAD) >= 0 or (27 in data and b"\x1b$" in data)
+
+
 def _fits(data: bytes, encoding: str) -> bool:
     try:
-        "".encode(encoding)  # refuses codecs that are not for text, such as base64
+        # A label that was read as ASCII cannot be right about being UTF-16.
+        if "<".encode(encoding) != b"<":
+            return False
         codecs.getincrementaldecoder(encoding)().decode(data)
     except (LookupError, ValueError):
         return False

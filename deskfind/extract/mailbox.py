@@ -10,9 +10,12 @@ from deskfind.extract.limits import check_parsed
 from deskfind.extract.mail import subject_of
 from deskfind.extract.source import BLOCK, Member, Source
 
-# Not every program escapes a body line that starts with "From", so the line must also hold a
-# time or a lone sender, and a header must follow.
-_SEPARATOR = re.compile(rb"\nFrom (?:.{0,500}\d:\d\d.{0,80}|\S{1,500} *\r?)\n(?=>From |[!-9;-~]+:)")
+# Not every program escapes a body line that starts with "From". A separator has the standard
+# form of date, or else a time or a lone sender and then a header.
+_SEPARATOR = re.compile(
+    rb"\nFrom (?:\S{1,500} +\w{3} \w{3} [ \d]?\d \d\d:\d\d.{0,80}\n"
+    rb"|(?:.{0,500}\d:\d\d.{0,80}|\S{1,500} *\r?)\n(?=>From |[!-9;-~]+:))"
+)
 _OVERLAP = 1000
 _ESCAPED_FROM = re.compile(rb"\n>(?=>*From )")
 _HEADERS = 65536

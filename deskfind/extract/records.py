@@ -12,6 +12,9 @@ _EXCEL_97 = b"\0\x06"
 
 _STRING, _HEADERS_AND_FOOTERS, _OBJECT, _TAG_DATA, _COMMENT = 4026, 4057, 4113, 5003, 12000
 _COMMENT_TEXT = 1
+_NOTES, _NOTES_OWNER = 1008, 1009
+_NO_SLIDE = (0, 0x80000000)
+_TEXT_ENCODINGS = {4000: "utf-16-le", 4008: "latin-1"}
 _MAX_NESTING = 16
 
 
@@ -54,19 +57,25 @@ def workbook_drawings(workbook: bytes) -> bytes:
 
 
 def slide_extras(slides: bytes) -> list[str]:
-    """The distinct comments, headers and footers of a presentation."""
-    texts = (
-        data.decode("utf-16-le", "replace")
-        for parent, type, instance, data in _slide_records(memoryview(slides), 0, 0)
-        if type == _STRING
-        and (parent == _HEADERS_AND_FOOTERS or (parent, instance) == (_COMMENT, _COMMENT_TEXT))
-    )
-    return list(dict.fromkeys(texts))
+    """The distinct comments, headers, footers and lines on notes pages of a presentation."""
+    texts = []
+    is_master = False
+    for parents, type, instance, data in _slide_records(memoryview(slides), ()):
+        if type == _NOTES_OWNER:
+            is_master = int.from_bytes(data[:4], "little") in _NO_SLIDE
+        elif type in _TEXT_ENCODINGS and _NOTES in parents and not is_master:
+            texts += data.decode(_TEXT_ENCODINGS[type], "replace").splitlines()
+        elif type == _STRING and (
+            _HEADERS_AND_FOOTERS in parents or (_COMMENT in parents and instance == _COMMENT_TEXT)
+        ):
+            texts.append(data.decode("utf-16-le", "replace"))
+    # An asterisk stands for a date or page number.
+    return [text for text in dict.fromkeys(texts) if text != "*"]
 
 
 def slide_objects(slides: bytes) -> Iterator[bytes]:
     """The embedded objects of a presentation, each a compound file compressed by zlib."""
-    for _, type, is_compressed, data in _slide_records(memoryview(slides), 0, 0):
+    for _, type, is_compressed, data in _slide_records(memoryview(slides), ()):
         if type == _OBJECT and is_compressed:
             yield data[4:]
 
@@ -85,15 +94,15 @@ def _workbook_records(workbook: bytes) -> Iterator[tuple[int, int, bytes]]:
 
 
 def _slide_records(
-    data: memoryview, parent: int, depth: int
-) -> Iterator[tuple[int, int, int, bytes]]:
-    """The parent's type, type, instance and content of each record that holds no others."""
+    data: memoryview, parents: tuple[int, ...]
+) -> Iterator[tuple[tuple[int, ...], int, int, bytes]]:
+    """The enclosing types, type, instance and content of each record that holds no others."""
     offset = 0
     while offset + 8 <= len(data):
         flags, type, size = struct.unpack_from("<HHI", data, offset)
         content = data[offset + 8 : offset + 8 + size]
-        if (flags & 0xF == 0xF or type == _TAG_DATA) and depth < _MAX_NESTING:
-            yield from _slide_records(content, type, depth + 1)
+        if (flags & 0xF == 0xF or type == _TAG_DATA) and len(parents) < _MAX_NESTING:
+            yield from _slide_records(content, (*parents, type))
         else:
-            yield parent, type, flags >> 4, bytes(content)
+            yield parents, type, flags >> 4, bytes(content)
         offset += 8 + size

@@ -69,7 +69,7 @@ class _Parts:
 
     def property(self, name: str) -> str:
         code_page = _CODE_PAGE.search(self.body)
-        value = self.groups.get(name, [""])[0]
+        value = self.groups.get(name, [""])[-1]  # a copy in Unicode follows the plain one
         return _plain(f"{{\\rtf1{code_page[0] if code_page else ''} {value}}}")
 
 

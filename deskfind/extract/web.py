@@ -1,51 +1,65 @@
-"""HTML, with no Python loop over its nodes: parsing it is the largest cost of indexing."""
+"""HTML pages: their visible text, title, author and links."""
 
-import html
 import re
-
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from collections.abc import Iterator
 
 from deskfind.extract.decoding import to_utf8
 from deskfind.extract.draft import Draft
-from deskfind.extract.source import Source
+from deskfind.extract.source import BLOCK, Source
+from deskfind.extract.tags import strip_tags, unescape
 
-# The parser gives all text joined, so line breaks are marked in the source beforehand. The mark
-# is a form feed, because as white space it changes nothing about how the page is parsed.
-_BLOCK_TAG = re.compile(
-    rb"<(?=/?+(?:p|div|li|h[1-6r]|br|t(?:r|able|extarea)|d(?:[dlt]|etails)|[ou]l|pre|b(?:lockquote"
-    rb"|utton)|s(?:ection|ummary)|a(?:ddress|rticle|side)|c(?:aption|enter)|f(?:ig(?:caption|ure)"
-    rb"|o(?:oter|rm)|ieldset)|header|legend|main|nav|option|text)[\s/>])",
+
+def _unseen(names: str) -> bytes:
+    """A pattern for these elements after their `<`. XHTML may close one as `<script/>`."""
+    branches = (
+        # A fixed first letter lets the search pass over every other tag at once.
+        rf"{first}(?i:{name[1:]}(?:\s[^<>]*+)?(?<!/)>(?:[^<]++|<(?!/{name}[\s>]))*+(?:<[^>]*+>)?)"
+        for name in names.split()
+        for first in (name[0], name[0].upper())
+    )
+    return "|".join(branches).encode()
+
+
+# The look-ahead dismisses the common tags, such as span, td and tr, by two letters.
+_UNSEEN = re.compile(
+    rb"<(?=[!sStTrR][^pPaAdDrR]|rp)(?:!--(?:-?>|(?:[^-]++|-(?!-!?>))*+(?:--!?>)?)|r[pt]>[^<]*+|%b)"
+    % _unseen("script style title")
+)
+_TITLE = re.compile(rb"<title(?:\s[^<>]*+)?(?<!/)>([^<]*+(?:<(?!/)[^<]*+)*+)", re.IGNORECASE)
+_AUTHOR = re.compile(
+    rb"""<meta\s(?=[^<>]*?name=["']?author["'\s/>])[^<>]*?content=(?:"([^"]*)|'([^']*))""",
     re.IGNORECASE,
 )
-_CELL_TAG = re.compile(rb"<(?=[tT][dDhH][\s>]|img\s|IMG\s|input\s|label[\s>])")
-_PREFORMATTED = re.compile(rb"<(?:pre|PRE)[\s>](?:[^<]++|<(?!/(?:pre|PRE)))*+")
-# In XHTML these are complete elements, where an HTML parser would hide the rest of the page.
-_SELF_CLOSED = re.compile(rb"<(?:script|title|style|iframe|textarea)\b[^<>]*/>")
-_UNSEEN = ["script", "style", "template", "iframe", "noembed", "title", "rp", "rt"]
+_BODY = re.compile(rb"<(?:body|BODY|svg)")
 _CHARSET = re.compile(rb"""<(?:meta|META|\?xml)[^<>]*?(?i:charset|encoding)\s*=["' ]*([\w-]+)""")
-_LOCAL_LINK = re.compile(
-    rb"""<[aA]\s(?:[^<>]*?\s)??(?:href|HREF)\s*=\s*+"""
-    rb"""(?:["']((?!//)[^"'#?:<>\n]++)["'#?]|((?!//)[^"'#?:<>\s]++)[\s>#?])"""
+_LINK = re.compile(
+    rb"""<[aA]\s++(?:[^\s<>]++\s++)*?(?:href|HREF)\s*+=\s*+("[^"#?]*+|'[^'#?]*+|[^\s>#?]*+)"""
 )
+_LOCAL = re.compile(rb"""^["']?+ *+(?!//)([^:\n]++)$""", re.MULTILINE)
+_NEW_BLOCK = re.compile(rb"<(?:p|div|tr|br|li)\b", re.IGNORECASE)
 
 
 def read_html(source: Source, draft: Draft) -> None:
-    """Reads a page's visible text, title, author and links."""
+    """Reads a page."""
     markup = _as_utf8(source.whole())
-    page = _parse(markup)
-    if head := page.head:
-        if title := head.css_first("title"):
-            draft.set_field("title", title.text())
-        if author := head.css_first('meta[name="author" i]'):
-            draft.set_field("author", author.attributes.get("content"))
-    draft.write(_visible_text(page))
-    draft.links = _links(markup)
+    body = _BODY.search(markup)
+    head = body.start() if body else len(markup)
+    if title := _TITLE.search(markup, 0, head):
+        draft.set_field("title", unescape(title[1]).decode())
+    if author := _AUTHOR.search(markup, 0, head):
+        draft.set_field("author", unescape(author[1] or author[2] or b"").decode())
+    markup = _UNSEEN.sub(b"", markup)
+    for text in _texts(markup):
+        draft.write(text)
+        source.tick()
+    targets = _LOCAL.findall(b"\n".join(dict.fromkeys(_LINK.findall(markup))))
+    draft.links = unescape(b"\n".join(dict.fromkeys(targets))).decode().splitlines()
 
 
 def html_text(markup: bytes | str) -> str:
     """The visible text of a page that is part of another document, such as a mail."""
     data = markup.encode(errors="replace") if isinstance(markup, str) else _as_utf8(markup)
-    return _visible_text(_parse(data)).decode()
+    return b"".join(_texts(_UNSEEN.sub(b"", data))).decode()
 
 
 def _as_utf8(data: bytes) -> bytes:
@@ -53,21 +67,12 @@ def _as_utf8(data: bytes) -> bytes:
     return to_utf8(data, declared[1].decode() if declared else None)
 
 
-def _parse(markup: bytes) -> LexborHTMLParser:
-    if b"/xhtml" in markup[:1000]:
-        markup = _SELF_CLOSED.sub(b"", markup)
-    markup = _PREFORMATTED.sub(lambda pre: pre[0].replace(b"\n", b"\f"), markup)
-    markup = _CELL_TAG.sub(b" <", _BLOCK_TAG.sub(b"\f<", markup))
-    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
-
-
-def _visible_text(page: LexborHTMLParser) -> bytes:
-    page.strip_tags(_UNSEEN)
-    text = page.root.text() if page.root else ""
-    lines = map(bytes.split, text.encode(errors="replace").split(b"\f"))
-    return b"\n".join(map(b" ".join, filter(None, lines)))
-
-
-def _links(markup: bytes) -> list[str]:
-    targets = b"\n".join(dict.fromkeys(map(b"".join, _LOCAL_LINK.findall(markup))))
-    return html.unescape(targets.decode()).splitlines()
+def _texts(markup: bytes) -> Iterator[bytes]:
+    """The text in pieces, since stripping tags takes several times a piece's size in memory."""
+    start = 0
+    while start < len(markup):
+        cut = _NEW_BLOCK.search(markup, start + BLOCK)
+        end = cut.start() if cut else len(markup)
+        if text := strip_tags(markup[start:end]):
+            yield text + b"\n"
+        start = end
