@@ -17,7 +17,7 @@ from deskfind.extract.document import State
 from deskfind.extract.draft import Draft
 from deskfind.extract.embedded import OFFICE_STREAMS, from_storage, unwrap
 from deskfind.extract.kinds import Kind, kind_of
-from deskfind.extract.limits import MAX_PARSED, ReadError, needs_password
+from deskfind.extract.limits import MAX_PARSED, needs_password, unknown_format
 from deskfind.extract.pictures import add_pictures
 from deskfind.extract.source import Member, Source
 from deskfind.extract.storage import Storage, pack, storages_of, stream_of, unpack
@@ -25,6 +25,7 @@ from deskfind.extract.storage import Storage, pack, storages_of, stream_of, unpa
 _PICTURE = re.compile(rb"[\x1d\x1e]\xf0(.{4})(?:.{16}){1,2}?\xff(?=\x89PNG|\xff\xd8)", re.DOTALL)
 _TABS = re.compile(r"\t\t+")
 _BLANK_LINES = re.compile(r"\s*[\n\v\f]\s*")
+_OBJECT_LABEL = re.compile(r"^\[Embedded [^\]\n]+\]$", re.MULTILINE)
 _CUT_SHORT = re.compile(r"\[(?:output|workbook) truncated|document truncated\]")
 
 
@@ -41,7 +42,7 @@ def read_compound(source: Source, draft: Draft) -> Iterator[Member]:
         return
     stream = next((name for name in OFFICE_STREAMS if name in storage), None)
     if stream is None:
-        raise ReadError(State.NAME_ONLY, "Its format is not one that deskfind reads.")
+        raise unknown_format()
     extension, main = OFFICE_STREAMS[stream], stream_of(storage, stream)
     draft.kind = kind_of(f".{extension}")
     _set_properties(data, draft)
@@ -77,7 +78,7 @@ def _set_properties(data: bytes, draft: Draft) -> None:
 
 
 def _add_text(text: str, draft: Draft) -> None:
-    draft.add(_BLANK_LINES.sub("\n", _TABS.sub("\t", text)))
+    draft.add(_BLANK_LINES.sub("\n", _TABS.sub("\t", _OBJECT_LABEL.sub("", text))))
     if _CUT_SHORT.search(text[-500:]):
         draft.set_state(State.PAST_LIMIT, "Only the first part of it could be read.")
 
@@ -103,11 +104,14 @@ def _read_slides(storage: Storage, main: bytes, draft: Draft) -> None:
     )
     texts = []
     for slide in Document.from_bytes(lean, "ppt").to_ir()["sections"]:
-        draft.start_page()
+        if slide.get("title") != "Slide Master":  # what the masters show comes last
+            draft.start_page()
         texts.append("".join(_model_text({**slide, "title": None})))
         _add_text(texts[-1], draft)
     shown = "\n".join(texts)
-    draft.add("\n".join(extra for extra in records.slide_extras(main) if extra not in shown))
+    draft.add(
+        "\n".join(extra for extra in records.slide_extras(main) if extra.strip() not in shown)
+    )
 
 
 def _model_text(node: Any) -> Iterator[str]:

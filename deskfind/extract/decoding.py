@@ -19,8 +19,10 @@ def encoding_of(data: bytes, declared: str | None = None) -> str:
         return _SUPERSETS.get(codecs.lookup(declared).name, declared)
     import chardet
 
-    # It looks at all the bytes, since the first accent of a log may be far from its start.
-    found = chardet.detect(data, max_bytes=len(data), prefer_superset=True, compat_names=False)
+    # Lines of plain ASCII say nothing about the encoding, and would drown the few that do.
+    telling = (line for line in io.BytesIO(data) if not line.isascii())
+    sample = data if _is_disguised(data) else b"".join(telling)
+    found = chardet.detect(sample, prefer_superset=True, compat_names=False)
     return found["encoding"] or "utf-8"
 
 

@@ -80,6 +80,8 @@ class Draft:
         """The finished document. The draft lets go of its text and cannot be written to again."""
         text = self._body.getvalue()
         self._body.close()
+        if self.pictures and not text and self.state is State.INDEXED:
+            self.set_state(State.NO_TEXT, "It holds only pictures.")
         return Document(
             kind=self.kind,
             state=self.state,

@@ -19,7 +19,14 @@ OFFICE_STREAMS = {
 
 # The label, the path it came from, and a temporary path come before the size and the file.
 _PACKAGED = re.compile(rb"..([^\0]*)\0([^\0]*)\0.{8}[^\0]*\0(.{4})", re.DOTALL)
-_EXTENSIONS = {b"word/": "docx", b"xl/": "xlsx", b"ppt/": "pptx"}
+_EXTENSIONS = {
+    b"opendocument.text": "odt",
+    b"opendocument.spreadsheet": "ods",
+    b"opendocument.presentation": "odp",
+    b"word/": "docx",
+    b"xl/": "xlsx",
+    b"ppt/": "pptx",
+}
 
 
 def unwrap(name: str, data: bytes) -> Member | None:
@@ -41,7 +48,7 @@ def from_storage(stem: str, storage: Storage) -> Member | None:
         if stream in storage:
             return Member.of(f"{stem}.{extension}", pack(storage))
     if data := stream_of(storage, "Package") or stream_of(storage, "package_stream"):
-        found = (extension for folder, extension in _EXTENSIONS.items() if folder in data[:8192])
+        found = (extension for sign, extension in _EXTENSIONS.items() if sign in data[:8192])
         return Member.of(f"{stem}.{next(found, 'zip')}", data)
     if (data := stream_of(storage, "CONTENTS")).startswith(b"%PDF"):
         return Member.of(f"{stem}.pdf", data)

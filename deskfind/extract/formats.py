@@ -30,9 +30,12 @@ _HEADER = rb"[!-9;-~]+:.*\n(?:[ \t].*\n)*+"
 _MAIL_HEADER = rb"(?i:from|received|return-path|message-id|mime-version|delivered-to):"
 _SECOND_HEADER = rb"(?i:to|date|subject|content-type|received):"
 _MAIL = rb"(?=(?:%b)*?%b)(?:%b)*?%b" % (_HEADER, _MAIL_HEADER, _HEADER, _SECOND_HEADER)
+_MBOX = rb"From \S(?:.*\n>?(?:From |[!-9;-~]+:)|\S* +\w{3} \w{3} [ \d]?\d \d\d:\d\d)"
 _HTML = (
-    rb"(?is:\s*(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+<(?:!doctype html|html|head|body|table)\b)"
+    rb"(?is:\s*+(?:<\?xml[^>]*>\s*)?(?:<!--.*?-->\s*)*+"
+    rb"<(?:!doctype html|html|head|meta|title|script|body|div|table)[\s>])"
 )
+_XML = rb"\s*+<(?:\?xml|rss|feed|svg)\s"
 _PICTURE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|BM....\0\0\0\0"
 
 TEXT = Format("plain.read_text", Kind.TEXT)
@@ -52,16 +55,14 @@ FORMATS = (
     PICTURE,
     COMPRESSED,
     Format("pdf.read_pdf", Kind.PDF, "pdf", rb"\s{0,8}%PDF-\d"),
-    Format("zipped.read_zip", Kind.ARCHIVE, "zip docx xlsx pptx odt ods odp epub", rb"PK\3\4"),
+    Format("zipped.read_zip", Kind.ARCHIVE, "zip docx xlsx pptx odt ods odp epub", rb"PK\x03\x04"),
     Format("compound.read_compound", Kind.OTHER, "doc xls ppt msg", rb"\xd0\xcf\x11\xe0\xa1\xb1"),
     Format("sevenzip.read_7z", Kind.ARCHIVE, "7z", rb"7z\xbc\xaf\x27\x1c"),
     Format("rtf.read_rtf", Kind.DOCUMENT, magic=rb"\{\\rtf"),
-    Format(
-        "mailbox.read_mbox", Kind.MAIL, "mbox mbx", opening=rb"From \S.*\n>?(?:From |[!-9;-~]+:)"
-    ),
+    Format("mailbox.read_mbox", Kind.MAIL, "mbox mbx", opening=_MBOX),
     Format("mail.read_mhtml", Kind.WEB, "mht mhtml"),
     Format("web.read_html", Kind.WEB, "html htm xhtml shtml", opening=_HTML),
-    Format("markup.read_xml", Kind.WEB, "xml rss atom svg fb2 fodt fods fodp", opening=rb"<\?xml "),
+    Format("markup.read_xml", Kind.WEB, "xml rss atom svg fb2 fodt fods fodp", opening=_XML),
     Format("plain.read_markdown", Kind.TEXT, "md markdown mdown mdx mkd qmd rmd"),
     Format("plain.read_notebook", Kind.CODE, "ipynb", opening=rb'\{\s*"cells":\s*\['),
 )
@@ -80,6 +81,7 @@ _NEVER_READ = frozenset(_PROGRAMS.split() + _LOOK_ALIKES.split())
 _LOOSELY_NAMED = frozenset(("doc", "xls", "msg"))
 _CONTROLS = bytes({*range(32)} - {*b"\a\b\t\n\v\f\r\x0e\x0f\x1a\x1b"})
 _TEXT_KINDS = (Kind.TEXT, Kind.CODE)
+_RECORDINGS = (Kind.AUDIO, Kind.VIDEO)
 _SAMPLE = 512
 
 
@@ -92,14 +94,14 @@ def identify(name: str, head: bytes) -> Format | None:
         return TEXT
     if magic := _MAGIC.match(head):
         return _BINARY[(magic.lastindex or 0) - 1]
-    named = _BY_EXTENSION.get(extension)
-    if not _is_text(head):
+    named, kind = _BY_EXTENSION.get(extension), kind_of(name)
+    if kind in _RECORDINGS or not _is_text(head):
         # The reader of a binary format says what is wrong with a file that has its extension.
         return named if named and named.magic else None
     if named and not named.magic:
         return named
     # A maildir name starts with a time and ends with a host, whose domain may look like `.org`.
-    if kind_of(name) in _TEXT_KINDS and not name[:10].isdigit():
+    if kind in _TEXT_KINDS and not name[:10].isdigit():
         return TEXT
     if opening := _OPENING.match(head.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xfe\xff")):
         return _TEXTUAL[(opening.lastindex or 0) - 1]

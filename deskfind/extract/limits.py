@@ -26,6 +26,16 @@ class ReadError(Exception):
         self.reason = reason
 
 
+def unknown_format() -> ReadError:
+    """The error for content that no reader understands."""
+    return ReadError(State.NAME_ONLY, "Its format is not one that deskfind reads.")
+
+
+def unknown_compression() -> ReadError:
+    """The error for a sound member that cannot be unpacked."""
+    return ReadError(State.UNREADABLE, "It is compressed by a method that deskfind does not read.")
+
+
 def needs_password() -> ReadError:
     """The error for encrypted content."""
     return ReadError(State.NEEDS_PASSWORD, "It is protected by a password.")

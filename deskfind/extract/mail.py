@@ -7,6 +7,7 @@ from email.utils import mktime_tz, parsedate_tz
 
 from deskfind.extract.document import State
 from deskfind.extract.draft import Draft, one_line
+from deskfind.extract.kinds import Kind
 from deskfind.extract.limits import ReadError
 from deskfind.extract.mime import Part, header_text
 from deskfind.extract.pictures import add_pictures
@@ -41,6 +42,7 @@ def add_headers(headers: Mapping[str, str], draft: Draft) -> None:
 
 def read_mail(source: Source, draft: Draft) -> Iterator[Member]:
     """Reads a mail's headers and body, and yields its attachments."""
+    draft.kind = Kind.MAIL
     message = _message(source)
     add_headers({name: message.header(name) for name in SHOWN_HEADERS}, draft)
     if (sent := _sent(message.header("Date"))) is not None:

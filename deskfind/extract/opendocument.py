@@ -35,6 +35,7 @@ _RULES = Rules(
 )
 _KINDS = {"spreadsheet": Kind.SPREADSHEET, "presentation": Kind.PRESENTATION}
 _PROMPTS = ("title", "outline", "subtitle", "notes")
+_XML_LINE_END = re.compile(r"\n\s*")
 _OWN_OBJECT = re.compile(r"[^/]+/content\.xml")
 _FOREIGN_OBJECT = re.compile(r"Object ?\d+")
 
@@ -64,7 +65,8 @@ class _Content(Walker):
 
     def data(self, text: str) -> None:
         if not self._is_prompt:
-            super().data(text)
+            # Line ends and indentation in the XML only stand for a space.
+            super().data(_XML_LINE_END.sub(" ", text) if "\n" in text else text)
 
     def end(self, tag: str) -> None:
         if tag.endswith("}frame"):

@@ -19,8 +19,8 @@ _FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n(.*?\n)(?:\1|\.\.\.)[ \t]*(?:\n
 _PROPERTY = re.compile(r"^(title|author)[ \t]*[:=](.+)", re.MULTILINE | re.IGNORECASE)
 _FENCED = re.compile(r"^(```|~~~).*?(?:^\1|\Z)", re.MULTILINE | re.DOTALL)
 _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(.+)|^(\w.*)\n(?:==+|---+)[ \t]*$", re.MULTILINE)
-_LINK = re.compile(r"\](?:\(|(?<=[^\n]\]):[ \t]+(?=\S+(?: +\".*)?$))(<[^>\n]+|[^\s)]+)", re.M)
-_WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]+)[^\[\]\n]*+\]\]")
+_LINK = re.compile(r"(?:\]\(|^\[[^\]^\n]++\]:[ \t]*+)(<[^>\n]++|[^\s)]++)", re.MULTILINE)
+_WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]++)[^\[\]\n]*+\]\]")
 _LOCAL = re.compile(r"(?!//)([^#?:]+)(?:[#?]|$)")
 _ANSI_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 

@@ -14,7 +14,7 @@ from deskfind.extract.document import Document, State
 from deskfind.extract.draft import Draft, one_line
 from deskfind.extract.formats import HEAD, Format, identify
 from deskfind.extract.kinds import Kind, kind_of
-from deskfind.extract.limits import MAX_DEPTH, MEMBER_COST, Budget, ReadError
+from deskfind.extract.limits import MAX_DEPTH, MEMBER_COST, Budget, ReadError, unknown_format
 from deskfind.extract.skipped import skip_rule
 from deskfind.extract.source import BLOCK, Member, Source
 from deskfind.extract.unpacking import Unpacked, spool
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from deskfind.extract.ocr import Ocr
 
 _Members = Generator[Member, None, None]
-_UNKNOWN = "Its format is not one that deskfind reads."
 
 
 def _no_tick() -> None:
@@ -105,8 +104,7 @@ def _load(reader: str) -> Any:
 def _start(source: Source, found: Format | None, draft: Draft) -> _Members | None:
     """Runs a format's reader. That of a container reads as its members are taken."""
     if found is None:
-        draft.set_state(State.NAME_ONLY, _UNKNOWN)
-        return None
+        raise unknown_format()
     if found is formats.COMPRESSED:
         return _decompressed(source, draft)
     # A CSV file is text and an SVG file is XML, but people know them by what the name says.
@@ -129,7 +127,7 @@ def _decompressed(source: Source, draft: Draft) -> _Members:
             draft.kind = Kind.ARCHIVE
             yield from _load(found.reader)(source, draft, unpacked)
         elif found is None:
-            draft.set_state(State.NAME_ONLY, _UNKNOWN)
+            raise unknown_format()
         else:
             draft.kind = kind_of(name)
             with spool(unpacked) as (copy, size):

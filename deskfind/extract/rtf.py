@@ -79,7 +79,7 @@ def _plain(rtf: str) -> str:
     text: str = rtf_to_text(_MAC_ONLY_CHARSET.sub(r"\\fcharset1", rtf), errors="replace")
     # RTF writes a character beyond 16 bits as two.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return _BLANK_LINES.sub("\n\n", text)
+    return _BLANK_LINES.sub("\n\n", re.sub("\t\t+", "\t", text))
 
 
 def rtf_text(data: bytes) -> str:

@@ -13,7 +13,7 @@ from py7zr.io import Py7zIO, WriterFactory
 
 from deskfind.extract.document import State
 from deskfind.extract.draft import Draft
-from deskfind.extract.limits import ReadError, needs_password
+from deskfind.extract.limits import ReadError, needs_password, unknown_compression
 from deskfind.extract.source import Member, Source
 
 
@@ -121,7 +121,5 @@ def _explained(error: Exception) -> Exception:
     if isinstance(error, PasswordRequired):
         return needs_password()
     if isinstance(error, UnsupportedCompressionMethodError):
-        return ReadError(
-            State.UNREADABLE, "It is compressed by a method that deskfind does not read."
-        )
+        return unknown_compression()
     return error

@@ -88,9 +88,11 @@ def _find_tags(page: _Bytes) -> tuple[_Offsets, _Offsets]:
     is_start = ~is_end & _OPENS.take(page.take(brackets + 1, mode="clip"))
     first = np.flatnonzero(is_start)
     starts, ends = brackets.take(first), brackets.take(first + 1)
-    # Brackets nearly always alternate. Where they do not, one may be inside an attribute.
+    # Brackets nearly always alternate. Where they do not, or one follows a space as in `a > b`,
+    # it may be inside an attribute.
     is_end[-1] = False
-    doubtful = np.flatnonzero(~is_end.take(first + 1) | is_end.take(first + 2, mode="clip"))
+    is_odd = ~is_end.take(first + 1) | is_end.take(first + 2, mode="clip")
+    doubtful = np.flatnonzero(is_odd | (page.take(ends - 1) == ord(" ")))
     if not len(doubtful):
         return starts, ends
     source, reached = page.tobytes(), -1
@@ -119,4 +121,4 @@ def _collapse_spaces(text: bytes) -> bytes:
     data = data[keep]
     keep = data > ord(" ")
     keep[:-1] |= data[1:] != _MARK
-    return data[keep].tobytes().translate(_SPACES).strip()
+    return bytes(data[keep].data).translate(_SPACES).strip()

@@ -48,4 +48,5 @@ def spool(stream: Readable) -> Iterator[tuple[BinaryIO, int]]:
             block = stream.read(BLOCK)
         size = copy.tell()
         copy.seek(0)
-        yield copy, size
+        # Windows wraps the file in an object that not every library accepts.
+        yield getattr(copy, "file", copy), size

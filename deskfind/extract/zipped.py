@@ -7,10 +7,9 @@ from functools import partial
 from zipfile import ZipFile, ZipInfo
 
 from deskfind.extract.decoding import decode
-from deskfind.extract.document import State
 from deskfind.extract.draft import Draft
 from deskfind.extract.kinds import Kind
-from deskfind.extract.limits import ReadError, needs_password
+from deskfind.extract.limits import needs_password, unknown_compression, unknown_format
 from deskfind.extract.source import Member, Readable, Source
 
 _ENCRYPTED = 0x1
@@ -24,7 +23,7 @@ def read_zip(source: Source, draft: Draft) -> Iterator[Member]:
         source.budget.check(sum(info.file_size for info in archive.infolist()))
         names = {name.replace("\\", "/").lower() for name in archive.namelist()}
         if "xl/workbook.bin" in names:
-            raise ReadError(State.NAME_ONLY, "It is a binary workbook, which is not read.")
+            raise unknown_format()
         if "_rels/.rels" in names and any(name.startswith(_OFFICE_FOLDERS) for name in names):
             from deskfind.extract import ooxml, package
 
@@ -56,8 +55,7 @@ def _open(archive: ZipFile, info: ZipInfo) -> Readable:
     try:
         return archive.open(info)
     except NotImplementedError as error:
-        reason = "It is compressed by a method that deskfind does not read."
-        raise ReadError(State.UNREADABLE, reason) from error
+        raise unknown_compression() from error
 
 
 def _name(info: ZipInfo) -> str:
