@@ -1,0 +1,1 @@
+"""The inverted index: immutable segments, listed by a manifest that changes atomically."""

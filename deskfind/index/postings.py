@@ -1,0 +1,128 @@
+"""How posting lists are stored: plain narrow arrays, so reading them needs no decoding."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from deskfind.arrays import Array, joined, narrowed, offsets, run_lengths, run_starts, spread
+from deskfind.index.columns import Patched, PatchedWriter
+from deskfind.index.dictionary import BLOCK, Dictionary, DictionaryWriter
+from deskfind.index.inversion import TAG_BITS, Lists
+from deskfind.index.sections import SectionFile, Sections
+from deskfind.text.stemming import stem_keys
+
+
+def posting_sections(ranges: Iterable[Lists], languages: Sequence[str], docs: int) -> Sections:
+    """Packs lists, given in ascending ranges of words, for a segment of `docs` documents."""
+    dictionary = DictionaryWriter()
+    counts, gaps = PatchedWriter("counts", np.uint8), PatchedWriter("gaps", np.uint16)
+    doc_type = np.min_scalar_type(docs)
+    sections: Sections = {"docs": [np.empty(0, doc_type)], "tags": [np.empty(0, np.uint8)]}
+    sizes: Sections = {"first_term": [], "first_posting": [], "first_position": []}
+    stems: Sections = {language: [] for language in languages}
+    for lists in ranges:
+        dictionary.add(lists.words)
+        counts.add(lists.counts)
+        gaps.add(lists.gaps)
+        sections["docs"].append(lists.docs.astype(doc_type))
+        sections["tags"].append(lists.terms.astype(np.uint8))
+        word_starts = run_starts(lists.terms >> TAG_BITS)
+        sizes["first_term"].append(narrowed(run_lengths(word_starts, len(lists.terms))))
+        sizes["first_posting"].append(narrowed(lists.term_postings))
+        sizes["first_position"].append(narrowed(lists.term_positions))
+        for language in languages:
+            stems[language].append(lists.stems[language])
+
+    for name, pieces in sizes.items():
+        sections[name] = [narrowed(offsets(joined(pieces)))]
+    for language, pieces in stems.items():
+        keys, ids = _stem_table(joined(pieces))
+        sections |= {f"stems.{language}": [keys], f"forms.{language}": [ids]}
+    return sections | dictionary.sections() | counts.sections() | gaps.sections()
+
+
+def _stem_table(keys: Array) -> tuple[Array, Array]:
+    """The stem keys in ascending order, and the id of the word that has each."""
+    ids = keys.nonzero()[0]
+    ids = ids.take(keys.take(ids).argsort())
+    return keys.take(ids).astype(np.uint64), narrowed(ids)
+
+
+class PostingLists:
+    """Reads a segment's lists. A word's terms, a term's postings and their gaps are ranges."""
+
+    def __init__(self, file: SectionFile) -> None:
+        self.file = file
+        self.dictionary = Dictionary(file)
+        self.tags = file["tags"]
+        self.first_term = file["first_term"]
+        self.first_posting = file["first_posting"]
+        self.first_position = file["first_position"]
+        self.docs = file["docs"]
+        self.counts = Patched(file, "counts")
+        self.gaps = Patched(file, "gaps")
+        self._stem_tables: dict[str, tuple[Array, Array]] = {}
+
+    @property
+    def word_count(self) -> int:
+        """The size of the dictionary."""
+        return len(self.first_term) - 1
+
+    def has_stems(self, language: str) -> bool:
+        """Whether the stems of a language are stored, or must be worked out on first use."""
+        return f"stems.{language}" in self.file
+
+    def inflections(self, key: int, language: str) -> list[int]:
+        """The ids of the words whose stem has this key, other than the stem itself."""
+        keys, ids = self.stem_table(language)
+        wanted = np.uint64(key)
+        found: list[int] = ids[
+            keys.searchsorted(wanted) : keys.searchsorted(wanted, "right")
+        ].tolist()
+        return found
+
+    def stem_table(self, language: str) -> tuple[Array, Array]:
+        """The keys of all stems (uint64, ascending), and the id of the word that has each."""
+        if language not in self._stem_tables:
+            if self.has_stems(language):
+                names = (f"stems.{language}", f"forms.{language}")
+                table = self.file[names[0]].whole(), self.file[names[1]].whole()
+            else:
+                words = self.dictionary.words(range(self.word_count))
+                table = _stem_table(stem_keys(words, language))
+            self._stem_tables[language] = table
+        return self._stem_tables[language]
+
+    def terms_of(self, word_ids: Array) -> Array:
+        """The term ids of ascending word ids (int64, ascending)."""
+        return spread(self.first_term.take(word_ids), self.first_term.take(word_ids + 1))
+
+    def block_sizes(self) -> Array:
+        """How many positions the words of each dictionary block have (int64)."""
+        edges = np.append(np.arange(0, self.word_count, BLOCK), self.word_count)
+        return np.diff(self.first_position.take(self.first_term.take(edges)).astype(np.int64))
+
+    def unpack(self, ids: range, languages: Sequence[str]) -> Lists:
+        """The lists of a range of words."""
+        terms = self.first_term.slice(ids.start, ids.stop + 1).astype(np.int64)
+        first, end = int(terms[0]), int(terms[-1])
+        postings = self.first_posting.slice(first, end + 1).astype(np.int64)
+        positions = self.first_position.slice(first, end + 1).astype(np.int64)
+        word_bits = (np.arange(len(ids)) << TAG_BITS).repeat(np.diff(terms))
+        return Lists(
+            words=self.dictionary.words(ids),
+            stems={language: self._stem_keys(ids, language) for language in languages},
+            terms=word_bits | self.tags.slice(first, end),
+            term_postings=np.diff(postings),
+            term_positions=np.diff(positions),
+            docs=self.docs.gather(postings[:1], postings[-1:]),
+            counts=self.counts.gather(postings[:1], postings[-1:]),
+            gaps=self.gaps.gather(positions[:1], positions[-1:]),
+        )
+
+    def _stem_keys(self, ids: range, language: str) -> Array:
+        keys, owners = self.stem_table(language)
+        inside = ((owners >= ids.start) & (owners < ids.stop)).nonzero()[0]
+        result = np.zeros(len(ids), np.uint64)
+        result[owners.take(inside).astype(np.int64) - ids.start] = keys.take(inside)
+        return result

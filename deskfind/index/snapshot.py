@@ -1,0 +1,186 @@
+"""One commit of the index, readable from any thread for as long as it is held."""
+
+import os
+import threading
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from deskfind.arrays import Array, joined, locate
+from deskfind.errors import DamagedIndexError
+from deskfind.index.derived import Deriving
+from deskfind.index.inversion import Field
+from deskfind.index.manifest import Manifest, parse_manifest, read_manifest_bytes
+from deskfind.index.record import NUMBER_COLUMNS, address, length_column, parse_address, path_key
+from deskfind.index.segment import Segment
+
+
+class FieldStatistics(NamedTuple):
+    """Over the live documents that have words in a field."""
+
+    count: int
+    average_length: float
+    lengths: Array
+    """Of every document."""
+
+
+class Snapshot(Deriving):
+    """Documents are numbered through all segments, deleted ones included."""
+
+    def __init__(self, folder: Path, manifest: Manifest, known: Mapping[str, Segment]) -> None:
+        """Opens a commit. Segments in `known` are shared, with all that they have cached."""
+        super().__init__()
+        self.folder = folder
+        self.manifest = manifest
+        self.segments = [
+            known.get(entry.name) or Segment(entry.open(folder)) for entry in manifest.segments
+        ]
+        self.extras = {role: entry.open(folder) for role, entry in manifest.extras.items()}
+        self.bases = [0, *accumulate(segment.count for segment in self.segments)]
+        self.count = self.bases[-1]
+        self.has_deletions = any(entry.deleted for entry in manifest.segments)
+        masks = [e.live(s.count) for e, s in zip(manifest.segments, self.segments, strict=True)]
+        self.live: Array = joined(masks).astype(np.bool_, copy=False)
+        self.live.flags.writeable = False
+
+    def following(self, manifest: Manifest) -> "Snapshot":
+        """The snapshot of a later commit."""
+        return Snapshot(self.folder, manifest, {s.name: s for s in self.segments})
+
+    def each(self, compute: Callable[[Segment], Array], dtype: str | type = np.bool_) -> Array:
+        """An array over all documents, put together from one for each segment."""
+        return joined([compute(segment) for segment in self.segments] or [np.empty(0, dtype)])
+
+    def column(self, name: str) -> Array:
+        """One stored number for each document."""
+        dtype = NUMBER_COLUMNS.get(name, "u4")
+        return self.derived(name, lambda: self.each(lambda s: s.column(name), dtype))
+
+    def statistics(self, field: Field) -> FieldStatistics:
+        """What scoring needs to know of a field."""
+
+        def compute() -> FieldStatistics:
+            lengths = self.column(length_column(field))
+            counted = lengths * self.live if self.has_deletions else lengths
+            count = int(np.count_nonzero(counted))
+            return FieldStatistics(count, int(counted.sum()) / max(count, 1), lengths)
+
+        return self.derived(field, compute)
+
+    def locate(self, doc: int) -> tuple[Segment, int]:
+        """A document's segment, and its number there."""
+        index = bisect_right(self.bases, doc) - 1
+        return self.segments[index], doc - self.bases[index]
+
+    def find(self, path: str, locator: tuple[int, ...] = ()) -> int | None:
+        """The live document at an address."""
+        key = np.uint64(path_key(path))
+        docs = (self.each(lambda s: s.column("path_key") == key) & self.live).nonzero()[0]
+        addresses = self.rows("address", docs)
+        wanted = address(path, locator)
+        return int(docs[addresses.index(wanted)]) if wanted in addresses else None
+
+    def find_all(self, addresses: Iterable[tuple[str, tuple[int, ...]]]) -> Array:
+        """The live documents at those of the addresses that have one (int64)."""
+        docs = (self.find(path, locator) for path, locator in addresses)
+        return np.array([doc for doc in docs if doc is not None], np.int64)
+
+    @cached_property
+    def offline(self) -> Array:
+        """Which documents are out of reach (bool)."""
+        return self.below(self.manifest.offline)
+
+    def by_segment(self, docs: Array) -> Iterator[tuple[Segment, int, Array]]:
+        """Ascending documents in groups: a segment, its first number, and their numbers there."""
+        cuts = docs.searchsorted(self.bases).tolist()
+        for segment, base, start, stop in zip(
+            self.segments, self.bases, cuts, cuts[1:], strict=False
+        ):
+            if start < stop:
+                yield segment, base, docs[start:stop] - base
+
+    def rows(self, name: str, docs: Array) -> list[bytes]:
+        """The rows of ascending documents in a column of bytes."""
+        return [row for s, _, own in self.by_segment(docs) for row in s.ragged[name].rows(own)]
+
+    def paths(self, docs: Array) -> list[str]:
+        """The path of each of ascending documents."""
+        return [parse_address(row)[0] for row in self.rows("address", docs)]
+
+    def of_files(self, paths: Iterable[str]) -> Array:
+        """Which documents are the given files or lie inside them (bool; deleted ones too)."""
+        return self.with_keys(np.fromiter(map(path_key, paths), np.uint64))
+
+    def with_keys(self, keys: Array) -> Array:
+        """Which documents have one of the path keys (bool; deleted ones too)."""
+        return self.each(lambda segment: is_among(segment.column("path_key"), keys))
+
+    def below(self, folders: Iterable[str]) -> Array:
+        """Which documents lie in or below the folders (bool; deleted ones too)."""
+        prefixes = [os.path.join(folder, "") for folder in folders]
+        if not prefixes:
+            return np.zeros(self.count, np.bool_)
+        return self.each(lambda segment: segment.below(prefixes))
+
+
+def is_among(hashes: Array, wanted: Array) -> Array:
+    """Which of the uint64 hashes are wanted (bool). A table of low bits rules most of them out."""
+    table = np.zeros(1 << min(len(wanted).bit_length() + 8, 24), np.bool_)
+    mask = len(table) - 1
+    table[wanted.view(np.int64) & mask] = True
+    result = table.take(hashes.view(np.int64) & mask)
+    candidates = result.nonzero()[0]
+    if len(candidates):
+        result[candidates] = locate(np.sort(wanted), hashes.take(candidates))[0]
+    return result
+
+
+class SnapshotSource:
+    """Gives the newest commit, whichever process made it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._lock = threading.Lock()
+        self._stored = b""
+        self._snapshot = Snapshot(folder, Manifest(), {})
+        self._change_times: dict[str, int] = {}
+
+    def newest(self) -> Snapshot:
+        """The snapshot of the last commit; the same object while that stands."""
+        with self._lock:
+            while True:
+                stored = read_manifest_bytes(self._folder)
+                try:
+                    self._load(stored)
+                except DamagedIndexError:
+                    # A file is also missing when a newer commit has just merged it away.
+                    if read_manifest_bytes(self._folder) == stored:
+                        raise
+                else:
+                    return self._snapshot
+
+    def _load(self, stored: bytes) -> None:
+        manifest = self._snapshot.manifest if stored == self._stored else parse_manifest(stored)
+        times = {entry.name: change_time(self._folder, entry.name) for entry in manifest.entries}
+        if stored != self._stored or times != self._change_times:
+            # A file that was written to is opened afresh, so that its pages are verified again.
+            known = {
+                segment.name: segment
+                for segment in self._snapshot.segments
+                if times.get(segment.name) == self._change_times[segment.name]
+            }
+            self._snapshot = Snapshot(self._folder, manifest, known)
+            self._stored, self._change_times = stored, times
+
+
+def change_time(folder: Path, name: str) -> int:
+    """When an index file was last touched; 0 if it is missing."""
+    try:
+        return os.stat(f"{folder}{os.sep}{name}").st_ctime_ns
+    except FileNotFoundError:
+        return 0

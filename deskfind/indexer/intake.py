@@ -1,0 +1,167 @@
+"""Takes files from 'changed on disk' to 'in the index': scans, queues, and failed reads."""
+
+import time
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+
+from deskfind.extract.document import State
+from deskfind.index.writer import IndexWriter
+from deskfind.indexer.backlog import Backlog, cost
+from deskfind.indexer.jobs import Job, NameJob, Outcome, Reading, ReadJob
+from deskfind.indexer.listing import Found
+from deskfind.indexer.pool import Crash
+from deskfind.indexer.reconcile import Differences, Scan
+from deskfind.indexer.scope import Scope
+
+_FEW_FILES = 24
+_FEW_BYTES = 2 << 20
+"""A change this small is read at once, ahead of any backlog."""
+_NAMES_PER_JOB = 16_384
+
+
+class Intake:
+    """A path is in one running job at most, so an old read can never overwrite a newer one."""
+
+    def __init__(self, writer: IndexWriter, scope: Scope) -> None:
+        self._writer, self._scope = writer, scope
+        self._dirty: set[str] = set()
+        self._wants_full_scan = False
+        self._scan: tuple[Scan, Iterator[Differences]] | None = None
+        self._urgent: deque[Job] = deque()
+        self._unnamed: list[Found] = []
+        self._backlog = Backlog()
+        self._reading = Reading.USUAL
+        self._busy: set[str] = set()
+        self._stale: set[str] = set()
+        """Busy paths that a scan has covered since their job began."""
+        self._began = time.monotonic()
+        self._cost_done = 0
+        self.done = 0
+        self.listed = 0
+        """Files read, and files listed, since work last began."""
+
+    @property
+    def is_scanning(self) -> bool:
+        """Whether a scan is running or wanted."""
+        return bool(self._scan or self._dirty or self._wants_full_scan)
+
+    @property
+    def left(self) -> int:
+        """How many files are yet to be read."""
+        urgent = sum(len(job.files) for job in self._urgent)
+        return urgent + len(self._unnamed) + self._backlog.count + len(self._busy)
+
+    @property
+    def seconds_left(self) -> float | None:
+        """An estimate, once there is something to go by."""
+        elapsed = time.monotonic() - self._began
+        if self.is_scanning or not self._cost_done or elapsed < 2:
+            return None
+        return self._backlog.cost * elapsed / self._cost_done
+
+    def rescan(self, paths: Iterable[str] | None = None) -> None:
+        """Asks for a look at some paths, or at everything."""
+        if not (self.is_scanning or self.left):
+            self._began, self._cost_done, self.done, self.listed = time.monotonic(), 0, 0, 0
+            self._reading = Reading.USUAL
+        if paths is None:
+            self._wants_full_scan = True
+        else:
+            self._dirty.update(paths)
+
+    def reread(self, files: list[Found], reading: Reading) -> None:
+        """Queues files whatever their stamps say."""
+        self._backlog.add([file for file in files if file[0] not in self._busy])
+        if reading is Reading.AFRESH:
+            self._reading = reading
+
+    def scan_a_little(self) -> None:
+        """Takes the scan a few thousand files further, and stages the deletions at its end."""
+        if self._scan is None:
+            paths = None if self._wants_full_scan else self._dirty
+            scan = Scan(self._writer.snapshot, self._scope, paths)
+            self._scan, self._dirty, self._wants_full_scan = (scan, scan.steps()), set(), False
+            self._stale.update(filter(scan.covers, self._busy))
+        scan, steps = self._scan
+        if differences := next(steps, None):
+            self.listed = max(self.listed, scan.listed)
+            self._queue(differences)
+            return
+        gone, fields = scan.outcome()
+        if len(gone):
+            self._writer.delete(self._writer.snapshot.with_keys(gone))
+        self._writer.change(**fields)
+        self._scan = None
+
+    def urgent_job(self) -> Job | None:
+        """Work that should not wait for a free core."""
+        return self._claim(self._urgent.popleft()) if self._urgent else None
+
+    def name_job(self) -> Job | None:
+        """New files are found by name before they are read."""
+        files, self._unnamed = self._unnamed[:_NAMES_PER_JOB], self._unnamed[_NAMES_PER_JOB:]
+        return self._claim(NameJob(files)) if files else None
+
+    def read_job(self, workers: int) -> Job | None:
+        """The next batch of the backlog. It waits for the listing, so that recent files lead."""
+        if self._scan and not self.done and time.monotonic() < self._began + 1:
+            return None
+        return self._claim(ReadJob(self._backlog.take(workers), self._reading))
+
+    def ocr_job(self, files: Sequence[Found]) -> Job | None:
+        """A job that reads the files again with OCR."""
+        return self._claim(ReadJob(files, Reading.WITH_OCR))
+
+    def finish(self, job: NameJob | ReadJob, result: Outcome | Crash) -> None:
+        """Stages what a job made, and queues what it left."""
+        paths = {file[0] for file in job.files}
+        self._busy -= paths
+        self._dirty |= self._stale & paths
+        self._stale -= paths
+        if isinstance(result, Crash):
+            self._recover(job, result)
+            return
+        self._writer.add(result.entries)
+        self._dirty.update(result.missing)
+        if isinstance(job, NameJob) and job.state is State.WAITING:
+            self._backlog.add(list(job.files))
+        elif not job.is_slow:
+            self._backlog.add(result.unread)
+            self.done += len(job.files) - len(result.unread)
+            self._cost_done += sum(map(cost, job.files)) - sum(map(cost, result.unread))
+
+    def _queue(self, differences: Differences) -> None:
+        new, changed = ([f for f in files if f[0] not in self._busy] for files in differences)
+        files = new + changed
+        if len(files) > _FEW_FILES or sum(map(cost, files)) > _FEW_BYTES:
+            self._unnamed += new
+            self._backlog.add(changed)
+        elif files:
+            self._urgent.append(ReadJob(files, self._reading))
+
+    def _claim(self, job: Job) -> Job | None:
+        self._stale.update(file[0] for file in job.files if file[0] in self._busy)
+        job.files = [file for file in job.files if file[0] not in self._busy]
+        self._busy.update(file[0] for file in job.files)
+        return job if job.files else None
+
+    def _recover(self, job: NameJob | ReadJob, crash: Crash) -> None:
+        """A crash costs one file, and only once that file has been tried alone."""
+        files = list(job.files)
+        if isinstance(job, NameJob):
+            self._urgent.append(job)
+            return
+        if job.is_slow:
+            return  # The text that was read without OCR stays.
+        if crash.index < 0 and len(files) > 1:
+            half = len(files) // 2
+            self._urgent.extend(ReadJob(part, job.reading) for part in (files[:half], files[half:]))
+            return
+        suspect = [files.pop(max(crash.index, 0))]
+        self._backlog.add(files)
+        if crash.limit:
+            self._urgent.append(NameJob(suspect, State.PAST_LIMIT, crash.limit))
+        elif job.is_second_try:
+            self._urgent.append(NameJob(suspect, State.DAMAGED, "Its reader crashed on it."))
+        else:
+            self._urgent.append(ReadJob(suspect, job.reading, is_second_try=True))

@@ -1,0 +1,1 @@
+"""The one front door, for the window, the command line and other programs."""

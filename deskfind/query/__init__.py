@@ -1,0 +1,1 @@
+"""The query language: any string becomes a syntax tree, plus hints where it was unclear."""

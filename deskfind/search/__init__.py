@@ -1,0 +1,1 @@
+"""Finds, scores, orders and explains the documents that match a query."""

@@ -1,0 +1,92 @@
+"""Says why a query finds nothing, and offers a spelling that would find something."""
+
+import re
+
+from deskfind.query import tree
+from deskfind.query.reading import reading
+from deskfind.query.tree import And, Filter, Hint, Node, Text
+from deskfind.search.lexicon import Lexicon
+from deskfind.search.matching import PLAIN_FIELDS, Matching
+from deskfind.search.units import positive_leaves
+from deskfind.text.folding import fold
+
+_MOST_CLAUSES = 30
+_MOST_RESPELLED = 4
+
+
+def culprits(matching: Matching, root: Node, query: str) -> list[Hint]:
+    """The clauses that match no file, or else those without which some file would match."""
+    if root == tree.NOTHING:
+        return []
+    if not matching.snapshot.live.any():
+        return [Hint("Nothing is indexed yet.")]
+    clauses = _clauses(root)[:_MOST_CLAUSES]
+    empty = [clause for clause in clauses if not len(matching.docs(clause))]
+    if empty:
+        return [_hint(f"No file matches {reading(clause)}.", clause, query) for clause in empty[:3]]
+    gains = [
+        (len(matching.docs(And((*clauses[:index], *clauses[index + 1 :])))), index)
+        for index in range(len(clauses))
+    ]
+    # A filter or an exclusion is the likelier mistake, and after those the word that costs most.
+    gain, index = max(
+        gains, key=lambda g: (g[0] > 0, not isinstance(clauses[g[1]], Text), g[0]), default=(0, 0)
+    )
+    if not gain:
+        return [Hint("Each part matches some file, but no file matches them all.")]
+    files = "1 file matches" if gain == 1 else f"{gain:,} files match"
+    return [_hint(f"{files} if you leave out {reading(clauses[index])}.", clauses[index], query)]
+
+
+def respelled(matching: Matching, root: Node, query: str) -> str:
+    """The query with the commonest near spelling in place of each unknown word; "" if none."""
+    result = query
+    words = [n for n, _, _ in positive_leaves(root) if isinstance(n, Text) and not n.has_wildcards]
+    unknown = [
+        token.word.decode()
+        for node in words
+        if not len(matching.docs(node))
+        for token in node.tokens
+        if token.span == 1 and len(token.word) > 2 and not token.word.isdigit()
+        if not matching.lexicon.forms(token.word).fields
+    ]
+    for word in unknown[:_MOST_RESPELLED]:
+        if better := _spelling(matching.lexicon, word):
+            result = re.sub(
+                r"[^\W_]+", lambda m, w=word, b=better: b if fold(m[0]) == w else m[0], result
+            )  # type: ignore[misc]
+    return result if result != query else ""
+
+
+def _spelling(lexicon: Lexicon, word: str) -> str:
+    """Looks first among the words that begin alike, as most typos leave the first letter be."""
+    lists = [segment.lists for segment in lexicon.snapshot.segments]
+    edits = 1 if len(word) < 6 else 2
+    for prefixes, most in (({word[0], word[1:2]} - {""}, edits), ({""}, 1)):
+        near = {
+            (d, text)
+            for each in lists
+            for p in prefixes
+            for _, text, d in each.dictionary.similar(word, most, p)
+        }
+        files = {text: _files_with(lexicon, text) for _, text in sorted(near)[:40]}
+        if ranked := sorted((d, -files[text], text) for d, text in near if files.get(text)):
+            return ranked[0][2]
+    return ""
+
+
+def _files_with(lexicon: Lexicon, word: str) -> int:
+    return sum(len(lexicon.exact(word.encode()).postings(field).docs) for field in PLAIN_FIELDS)
+
+
+def _clauses(node: Node) -> list[Node]:
+    if isinstance(node, And) and node.children:
+        return [clause for child in node.children for clause in _clauses(child)]
+    return [node]
+
+
+def _hint(message: str, clause: Node, query: str) -> Hint:
+    leaf = next((n for n in tree.walk(clause) if isinstance(n, Text | Filter)), None)
+    typed = leaf.text if isinstance(leaf, Text) else leaf.value if leaf else ""
+    start = query.find(typed)
+    return Hint(message, start, start + len(typed)) if start >= 0 else Hint(message)

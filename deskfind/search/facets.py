@@ -1,0 +1,123 @@
+"""Counts hits by kind, size, date and folder, for browsing by pointing."""
+
+import os
+import time
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date
+
+import numpy as np
+
+from deskfind.arrays import Array, offsets
+from deskfind.extract.kinds import Kind
+from deskfind.index.segment import folder_range
+from deskfind.index.snapshot import Snapshot
+from deskfind.query.filters import make_filter
+from deskfind.query.tree import Filter
+
+SIZES = ("<10kb", "10kb..102399", "100kb..1048575", "1mb..10485759", ">=10mb")
+"""Values of the `size:` filter that share out all sizes."""
+_MOST_YEARS = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Count:
+    """How many hits there would be with a filter of this value."""
+
+    value: str
+    count: int
+
+
+def kind_counts(snapshot: Snapshot, docs: Array) -> list[Count]:
+    """The kinds that occur, commonest first."""
+    counts = np.bincount(snapshot.column("kind").take(docs)).tolist()
+    found = [Count(Kind(kind).name.lower(), count) for kind, count in enumerate(counts) if count]
+    return sorted(found, key=lambda entry: -entry.count)
+
+
+def size_counts(snapshot: Snapshot, docs: Array) -> list[Count]:
+    """One count for each of SIZES."""
+    return _range_counts(snapshot, docs, "size", SIZES)
+
+
+def date_counts(snapshot: Snapshot, docs: Array, within: str) -> list[Count]:
+    """Counts by year, or by month where the hits span three years at most or `within` is a year.
+
+    The oldest years share one count, and so do the years to come.
+    """
+    if not len(docs):
+        return []
+    if within[:4].isdecimal() and ".." not in within:
+        return _range_counts(snapshot, docs, "date", [f"{within[:4]}-{m:02}" for m in range(1, 13)])
+    dates = snapshot.column("date").take(docs)
+    this_year = date.today().year
+    bounds = np.clip([dates.min(), dates.max()], 86_400, time.time() + 366 * 86_400)
+    first, last = (date.fromtimestamp(bound) for bound in bounds)
+    if last.year - first.year < 3 and first.year > 1970 and last.year <= this_year:
+        months = range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
+        return _range_counts(snapshot, docs, "date", [f"{m // 12}-{m % 12 + 1:02}" for m in months])
+    years = range(max(first.year, last.year - _MOST_YEARS), last.year + 1)
+    values = [str(year) for year in years]
+    if first.year < years.start or first.year == 1970:
+        values[0] = f"<={values[0]}"
+    if last.year > this_year:
+        values[-1] = f">={last.year}"
+    return _range_counts(snapshot, docs, "date", values)
+
+
+def _range_counts(snapshot: Snapshot, docs: Array, name: str, values: Sequence[str]) -> list[Count]:
+    """The values are adjoining ranges in ascending order."""
+    ranges = [node for value in values if isinstance(node := make_filter(name, value), Filter)]
+    edges = (*(node.low for node in ranges), ranges[-1].high)
+    counts = np.diff(
+        np.sort(snapshot.column(name).take(docs).astype(np.float64)).searchsorted(edges)
+    )
+    return [Count(value, count) for value, count in zip(values, counts.tolist(), strict=True)]
+
+
+class FolderCounts:
+    """The hits in and below each folder."""
+
+    def __init__(self, snapshot: Snapshot, docs: Array) -> None:
+        self._tallies = [
+            (
+                segment.folders,
+                offsets(
+                    np.bincount(segment.column("folder").take(own), minlength=len(segment.folders))
+                ),
+            )
+            for segment, _, own in snapshot.by_segment(docs)
+        ]
+
+    def count(self, folder: str) -> int:
+        """How many hits lie in or below a folder."""
+        prefix = os.path.join(folder, "")
+        return sum(
+            int(totals[r.stop] - totals[r.start])
+            for folders, totals in self._tallies
+            for r in [folder_range(folders, prefix)]
+        )
+
+    def children(self, folder: str) -> list[Count]:
+        """The subfolders that have hits, by name, each with its whole path as the value."""
+        prefix, counts = os.path.join(folder, ""), Counter[str]()
+        for folders, totals in self._tallies:
+            inside = folder_range(folders, prefix)
+            at = inside.start + (inside.start < inside.stop and folders[inside.start] == prefix)
+            while at < inside.stop:
+                child = folders[at][: folders[at].index(os.sep, len(prefix))]
+                end = folder_range(folders, child + os.sep).stop
+                counts[child] += int(totals[end] - totals[at])
+                at = end
+        return [Count(path, counts[path]) for path in sorted(+counts, key=str.casefold)]
+
+
+@dataclass(frozen=True, slots=True)
+class Facets:
+    """Each list leaves out the chosen filters of its own name, so the other choices still show."""
+
+    kinds: list[Count]
+    sizes: list[Count]
+    dates: list[Count]
+    folders: FolderCounts

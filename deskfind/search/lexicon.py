@@ -1,0 +1,116 @@
+"""Turns the words of a query into matchers, by looking them up in a snapshot."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from deskfind.arrays import Array
+from deskfind.index.postings import PostingLists
+from deskfind.index.snapshot import Snapshot
+from deskfind.query.tree import Near, Node, Or, Text, children_of, is_pattern
+from deskfind.search.matchers import Choice, Matcher, Nearness, Phrase, Step
+from deskfind.search.terms import Terms
+from deskfind.text.analysis import Token
+from deskfind.text.stemming import stem_key, stems
+
+
+class Lexicon:
+    """Lives for one search, in which each word is looked up once."""
+
+    def __init__(self, snapshot: Snapshot, languages: Sequence[str]) -> None:
+        self.snapshot = snapshot
+        self.languages = languages
+        self._lists = [segment.lists for segment in snapshot.segments]
+        self._words: dict[Hashable, Terms] = {}
+        self._known: dict[Hashable, Matcher] = {}
+
+    def exact(self, word: bytes) -> Terms:
+        """The word itself."""
+        return self._terms(("exact", word), lambda lists: lists.dictionary.find([word]))
+
+    def forms(self, word: bytes) -> Terms:
+        """The words that share the word's stem in any of the languages."""
+        if ("forms", word) in self._words:
+            return self._words["forms", word]
+        keys, spellings = [], {word}
+        for language in self.languages:
+            stem = stems([word], language)[0]
+            keys.append((stem_key(stem), language))
+            if stems([stem], language) == [stem]:
+                spellings.add(stem)
+        ordered = sorted(spellings)
+
+        def find(lists: PostingLists) -> list[int]:
+            ids = lists.dictionary.find(ordered)
+            for key, language in keys:
+                ids += lists.inflections(key, language)
+            return sorted(set(ids))
+
+        return self._terms(("forms", word), find)
+
+    def whole(self, node: Node) -> Matcher:
+        """What the node matches, less prefixes and misspellings."""
+        if isinstance(node, Text):
+            return self._text(
+                replace(node, typos=0, unfinished=False) if node.typos or node.unfinished else node
+            )
+        return self.widest(node)
+
+    def as_typed(self, node: Text) -> Matcher:
+        """The node in its exact form."""
+        return self._text(Text(node.text, node.tokens, quoted=True))
+
+    def widest(self, node: Node) -> Matcher:
+        """Everything that the node matches."""
+        if isinstance(node, Text):
+            return self._text(node)
+        members = list(map(self.widest, children_of(node)))
+        if isinstance(node, Near):
+            if node not in self._known:
+                self._known[node] = Nearness(members, node.distance)
+            return self._known[node]
+        return Choice(members) if isinstance(node, Or) else members[0]
+
+    def dimension(self, node: Node) -> Hashable:
+        """What the node counts as in a vector of stems."""
+        if (
+            isinstance(node, Text)
+            and node.length == 1
+            and self.languages
+            and not node.has_wildcards
+        ):
+            return stems([node.tokens[0].word], self.languages[0])[0]
+        return node
+
+    def _text(self, node: Text) -> Matcher:
+        key = (node.tokens, node.quoted, node.typos, node.unfinished)
+        if key not in self._known:
+            steps = [
+                Step(t.position, t.position + t.span, self._token(node, t)) for t in node.tokens
+            ]
+            self._known[key] = Phrase(steps) if node.length > 1 else steps[0].matcher
+        return self._known[key]
+
+    def _token(self, node: Text, token: Token) -> Terms:
+        """Only the end of a compound is inflected or unfinished, and only its whole misspelled."""
+        word, text = token.word, token.word.decode()
+        if is_pattern(word):
+            return self._terms(("pattern", word), lambda lists: lists.dictionary.matching(text))
+        if node.quoted or token.position + token.span < node.length:
+            return self.exact(word)
+        forms = self.forms(word)
+        if node.unfinished:
+            return forms.joined_with([each.dictionary.matching(text + "*") for each in self._lists])
+        if node.typos and token.span == node.length:
+            similar = (each.dictionary.similar(text, node.typos) for each in self._lists)
+            return forms.joined_with(
+                [np.array([e[0] for e in found], np.int64) for found in similar]
+            )
+        return forms
+
+    def _terms(self, key: Hashable, find: Callable[[PostingLists], Array | list[int]]) -> Terms:
+        if key not in self._words:
+            ids = [np.asarray(find(lists), np.int64) for lists in self._lists]
+            self._words[key] = Terms(self.snapshot, ids)
+        return self._words[key]

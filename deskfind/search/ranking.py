@@ -1,0 +1,153 @@
+"""One search over one snapshot: scored at once, then ordered and described as far as is asked."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from deskfind.arrays import NONE, Array, locate
+from deskfind.extract.kinds import Kind
+from deskfind.index.record import parse_address
+from deskfind.query.reading import reading
+from deskfind.query.tree import Hint
+from deskfind.search.models import MODELS
+from deskfind.search.options import DocumentKey
+from deskfind.search.ordering import first_in_order
+from deskfind.search.parts import Part
+from deskfind.search.plan import Plan
+from deskfind.search.records import Clause, Explanation, Hit, Results, Word
+from deskfind.search.scoring import Scoring
+from deskfind.search.snippets import snippets_for
+from deskfind.search.units import units_of
+
+_KIND_NAMES = [kind.name.lower() for kind in Kind]
+_HITS_PER_PASS = 500
+
+
+class Ranking:
+    """It holds its snapshot, so all its answers agree however the index changes meanwhile."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.snapshot = plan.matching.snapshot
+        self.model = plan.model
+        self.reading = reading(plan.root)
+        self.hints: tuple[Hint, ...] = plan.hints
+        self.docs = plan.docs(plan.root)
+        """The hits (int64, ascending). A slot is an index into this."""
+        self.total = len(self.docs)
+        self.units = units_of(plan.root, plan.matching.lexicon)
+        self.words = tuple(Word(unit.label, unit.origin) for unit in self.units)
+        scoring = Scoring(plan.matching.lexicon, plan.root, self.units, self.docs, plan.options)
+        self._parts = MODELS[self.model](scoring) if self.total else []
+        self.scores = scoring.total(self._parts)
+        self._order = NONE
+
+    @cached_property
+    def best_score(self) -> float:
+        """The highest score, which sets one scale for all bars."""
+        return float(self.scores.max(initial=0))
+
+    def order(self, count: int) -> Array:
+        """The slots of the first `count` hits, in order."""
+        if len(self._order) < min(count, self.total):
+            wanted = max(count, 4 * len(self._order))
+            self._order = first_in_order(
+                self.snapshot, self.docs, self.scores, self.plan.sort, wanted
+            )
+        return self._order[:count]
+
+    def hits(self, start: int = 0, stop: int | None = None, *, snippets: bool = True) -> list[Hit]:
+        """The hits at the places `start` up to `stop`, counted from 0."""
+        return self.describe(
+            self.order(self.total if stop is None else stop)[start:], snippets=snippets
+        )
+
+    def results(self, limit: int | None, *, snippets: bool = True) -> Results:
+        """The first hits, or with none at all, what might be tried instead."""
+        hits = self.hits(0, limit, snippets=snippets)
+        results = Results(self.total, self.reading, self.hints, hits, self.words, self.model)
+        if self.total:
+            return results
+        from deskfind.search import advice
+
+        plan = self.plan
+        hints = [*self.hints, *advice.culprits(plan.matching, plan.root, plan.text)]
+        if spelling := advice.respelled(plan.matching, plan.root, plan.text):
+            hints.append(Hint(f"Did you mean: {spelling}", 0, len(plan.text)))
+        partial = self.with_some_words()
+        some = tuple(partial.hits(0, min(limit or 20, 20), snippets=snippets)) if partial else ()
+        return replace(results, hints=tuple(hints), spelling=spelling, partial=some)
+
+    def with_some_words(self) -> "Ranking | None":
+        """The ranking that needs only some of the plain words, if that is another search."""
+        plan = self.plan.with_any_words()
+        return None if plan.wanted == self.plan.wanted or self.model == "boolean" else Ranking(plan)
+
+    def summary(self, hit: Hit, place: int) -> str:
+        """One sentence on why a hit has its place, counted from 0."""
+        from deskfind.search.telling import summary
+
+        return summary(hit, place, self.total, tuple(w.text for w in self.words), self.plan.sort)
+
+    def slot(self, key: DocumentKey) -> int | None:
+        """The slot of a document, if it is a hit."""
+        doc = self.snapshot.find(*key)
+        slots = locate(self.docs, np.array([-1 if doc is None else doc]))[1]
+        return int(slots[0]) if len(slots) else None
+
+    def place(self, slot: int) -> int:
+        """A hit's place in the order, from 0."""
+        count = max(len(self._order), 64)
+        while not len(places := (self.order(count) == slot).nonzero()[0]):
+            count *= 4
+        return int(places[0])
+
+    def clauses(self, key: DocumentKey) -> Clause | None:
+        """The Boolean expression, with each clause marked met or not by a document."""
+        doc = self.snapshot.find(*key)
+        return None if doc is None else self.plan.matching.clauses(self.plan.root, doc)
+
+    def describe(self, slots: Array, *, snippets: bool = True) -> list[Hit]:
+        """The hits in the given slots, in the given order."""
+        hits: list[Hit] = []
+        for start in range(0, len(slots), _HITS_PER_PASS):
+            some = slots[start : start + _HITS_PER_PASS]
+            ascending = np.sort(some)
+            described = self._describe(ascending, snippets)
+            hits += [described[index] for index in ascending.searchsorted(some).tolist()]
+        return hits
+
+    def _describe(self, slots: Array, with_snippets: bool) -> list[Hit]:
+        snapshot, docs = self.snapshot, self.docs.take(slots)
+        parts: list[list[Part]] = [[] for _ in range(len(slots))]
+        for contribution in self._parts:
+            for index, part in contribution.parts(slots):
+                parts[index].append(part)
+        snippets = snippets_for(snapshot, self.units, docs) if with_snippets else {}
+        offline = snapshot.offline.take(docs).tolist()
+        scores, hits = self.scores.take(slots).tolist(), []
+        for segment, base, own in snapshot.by_segment(docs):
+            columns = (segment.column(name).take(own).tolist() for name in ("kind", "size", "date"))
+            rows = zip(own.tolist(), segment.ragged["address"].rows(own), *columns, strict=True)
+            for doc, address, kind, size, date in rows:
+                (path, locator), index = parse_address(address), len(hits)
+                parts[index].sort(key=_largest_first)
+                hit = Hit(
+                    path,
+                    tuple(segment.details(doc)["inside"]) if locator else (),
+                    scores[index],
+                    offline[index],
+                    tuple(snippets.get(base + doc, ())),
+                    Explanation(tuple(parts[index])),
+                    _KIND_NAMES[kind],
+                    size,
+                    date,
+                    locator,
+                )
+                hits.append(hit)
+        return hits
+
+
+def _largest_first(part: Part) -> float:
+    return -part.value

@@ -1,0 +1,132 @@
+"""What every ranking model works with: the hits, the query's units, and BM25 over postings."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+
+from deskfind.arrays import Array, distinct, locate
+from deskfind.index.inversion import Field
+from deskfind.query.tree import Node, Text
+from deskfind.search import formulas
+from deskfind.search.lexicon import Lexicon
+from deskfind.search.occurrences import Postings
+from deskfind.search.options import Options
+from deskfind.search.parts import Basis, Contribution
+from deskfind.search.units import Unit
+
+_LOOSE_SHARE = 0.9
+
+
+class Scoring:
+    """Scores some documents. No value depends on which documents those are."""
+
+    def __init__(
+        self, lexicon: Lexicon, root: Node, units: list[Unit], docs: Array, options: Options
+    ) -> None:
+        self.lexicon = lexicon
+        self.snapshot = lexicon.snapshot
+        self.root = root
+        self.docs = docs
+        """int64, ascending."""
+        self.options = options
+        self.units = units
+        self.telling_units = sum(not (unit.is_common or unit.origin) for unit in units)
+        """How many units were typed that are not common words."""
+
+    def among(self, docs: Array) -> "Scoring":
+        """The scoring of other documents for the same query."""
+        return Scoring(self.lexicon, self.root, self.units, docs, self.options)
+
+    def restrict(self, postings: Postings) -> tuple[Array, Postings]:
+        """The postings of the scored documents, and the slot of each in `docs`."""
+        docs, own = self.docs, postings.docs
+        if len(docs) * 8 < len(own):
+            found, places = locate(own, docs)
+            return found.nonzero()[0], Postings(own.take(places), postings.counts.take(places))
+        if len(docs) == len(own) and (docs == own).all():
+            return np.arange(len(docs)), postings
+        if len(own) * 50 < self.snapshot.count:
+            found, slots = locate(docs, own)
+        else:
+            slots = self._slot_table.take(own)
+            found = slots >= 0
+            slots = slots[found].astype(np.int64)
+        if len(slots) == len(own):
+            return slots, postings
+        return slots, Postings(own[found], postings.counts[found])
+
+    def basis(self, field: Field, postings: Postings, weight: float) -> Basis:
+        """BM25's basis for something with these postings, weighted by what the user has marked."""
+        files, average, _ = self.snapshot.statistics(field)
+        files_with, options = len(postings.docs), self.options
+        rarity = formulas.rarity(files, files_with)
+        if field is Field.BODY and (options.relevant or options.not_relevant):
+            relevant, irrelevant = (
+                (int(locate(postings.docs, m)[0].sum()), len(m)) for m in self._marked
+            )
+            rarity = formulas.feedback_rarity(files, files_with, relevant, irrelevant)
+        return Basis("bm25", weight, rarity, files_with, files, average, options.k1, options.b)
+
+    def bm25(
+        self,
+        label: str,
+        kind: str,
+        word: int | None,
+        field: Field,
+        postings: Postings,
+        basis: Basis,
+    ) -> Contribution:
+        """The BM25 part for something with these postings in a field."""
+        slots, (docs, counts) = self.restrict(postings)
+        lengths = self.snapshot.statistics(field).lengths.take(docs)
+        values = formulas.saturation(counts, lengths, basis.average_words, basis.k1, basis.b)
+        values *= basis.weight * basis.rarity
+        return Contribution(label, kind, word, slots, values, basis, counts, lengths)
+
+    def total(self, contributions: list[Contribution]) -> Array:
+        """The score of each document (float64)."""
+        scores = np.zeros(len(self.docs))
+        for part in contributions:
+            if len(part.slots) == len(scores):
+                scores += part.values
+            else:
+                scores[part.slots] += part.values
+        return scores
+
+    @cached_property
+    def _marked(self) -> tuple[Array, Array]:
+        find = self.snapshot.find_all
+        return find(self.options.relevant), find(self.options.not_relevant)
+
+    @cached_property
+    def _slot_table(self) -> Array:
+        table = np.full(self.snapshot.count, -1, np.int32)
+        table[self.docs] = np.arange(len(self.docs), dtype=np.int32)
+        return table
+
+
+UnitScorer = Callable[[Scoring, Unit, bool], list[Contribution]]
+"""A unit's parts in one model: for its whole words, or with True for all that it matches."""
+
+
+def unit_parts(scoring: Scoring, unit: Unit, score: UnitScorer) -> list[Contribution]:
+    """A unit's parts. A prefix or a misspelling always scores below every whole word."""
+    parts = score(scoring, unit, False)
+    if unit.widest is unit.whole:
+        return parts
+    assert isinstance(unit.node, Text)
+    has_whole = distinct(
+        np.concatenate([unit.postings(field, False).docs for field in unit.fields])
+    )
+    others = scoring.among(has_whole)
+    whole_scores = others.total(score(others, unit, False))
+    values = scoring.total(score(scoring, unit, True))
+    if whole_scores.any():
+        values *= (
+            _LOOSE_SHARE * whole_scores[whole_scores > 0].min() / (values + whole_scores.mean())
+        )
+    values[scoring.restrict(Postings(has_whole, has_whole))[0]] = 0
+    slots = (values > 0).nonzero()[0]
+    label = f"spelled like {unit.label}" if unit.node.typos else f"{unit.label}…"
+    return [*parts, Contribution(label, "loose", unit.index, slots, values.take(slots))]

@@ -1,0 +1,142 @@
+"""The default model: BM25 on the body, plus parts for all else that makes a file the right one."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from deskfind.arrays import Array
+from deskfind.index.inversion import Field
+from deskfind.index.link_graph import LINKS, relative_ranks
+from deskfind.query import tree
+from deskfind.query.tree import Filter, Text
+from deskfind.search.matchers import both, has_neighbour
+from deskfind.search.occurrences import NO_POSTINGS
+from deskfind.search.parts import Basis, Contribution
+from deskfind.search.scoring import Scoring, unit_parts
+from deskfind.search.units import Unit, positive_leaves
+from deskfind.text.folding import fold_lines, whole_keys
+
+COMMON_WEIGHT = 0.1
+"""What words like 'what' and 'the' count for, beside words that say more."""
+NEAR_DISTANCE = 3
+"""Two words are near with at most this many others between them."""
+
+_PLACES = {
+    Field.BODY: "",
+    Field.NAME: " in the name",
+    Field.TITLE: " in the title",
+    Field.FOLDER: " in the folder",
+    Field.AUTHOR: " in the author",
+    Field.FROM: " in the sender",
+    Field.TO: " in the recipients",
+    Field.SUBJECT: " in the subject",
+}
+
+
+def standard(scoring: Scoring) -> list[Contribution]:
+    """The parts are separate and added, so each can be shown and weighted by itself."""
+    parts = [part for unit in scoring.units for part in unit_parts(scoring, unit, _word_parts)]
+    typed = [u for u in scoring.units if not (u.is_common or u.origin or u.is_alternative)]
+    for first, second in pairwise(typed):
+        parts += _nearness(scoring, first, second)
+    if scoring.units:
+        parts += _links(scoring)
+    return parts + _whole_name(scoring, parts)
+
+
+def _word_parts(scoring: Scoring, unit: Unit, widest: bool) -> list[Contribution]:
+    weights, telling = scoring.options.weights, scoring.telling_units
+    weight = unit.weight * (COMMON_WEIGHT if telling and unit.is_common else 1)
+    parts = []
+    for field in unit.fields:
+        kind, postings = field.name.lower(), unit.postings(field, widest)
+        share = getattr(weights, kind) if len(unit.fields) > 1 else 1.0
+        if share and len(postings.docs):
+            basis = scoring.basis(field, postings, weight * share)
+            parts.append(
+                scoring.bm25(unit.label + _PLACES[field], kind, unit.index, field, postings, basis)
+            )
+
+    # The typed form leads where it is the whole query, and matters less with each further word.
+    node = unit.node
+    share = weights.exact / max(telling, 1) ** 2
+    if share and not widest and isinstance(node, Text) and not (node.quoted or node.has_wildcards):
+        as_typed = scoring.lexicon.as_typed(node)
+        for part in parts[: 2 if weight >= unit.weight and not node.origin else 0]:
+            field = Field[part.kind.upper()]
+            assert part.basis
+            if len((postings := as_typed.postings(field)).docs):
+                basis = replace(part.basis, weight=part.basis.weight * share)
+                label = f"{unit.label} as typed{_PLACES[field]}"
+                parts.append(scoring.bm25(label, "exact", unit.index, field, postings, basis))
+    return parts
+
+
+def _nearness(scoring: Scoring, first: Unit, second: Unit) -> list[Contribution]:
+    """BM25 over the times that the rarer word has the other close by, at the commoner's rarity."""
+    weight = scoring.options.weights.nearness * min(first.weight, second.weight)
+    rare, frequent = sorted((first, second), key=lambda u: len(u.postings(Field.BODY, False).docs))
+    rare_docs, postings = (
+        rare.postings(Field.BODY, False).docs,
+        frequent.postings(Field.BODY, False),
+    )
+    if not (weight and len(rare_docs)):
+        return []
+    basis = scoring.basis(Field.BODY, postings, weight)
+    near = NO_POSTINGS
+    if len(docs := both(both(rare_docs, scoring.docs), postings.docs)):
+        spans, others = rare.whole.spans(Field.BODY, docs), frequent.whole.spans(Field.BODY, docs)
+        near = spans.take(has_neighbour(spans, others, NEAR_DISTANCE)).postings()
+    label = f"{first.label} near {second.label}"
+    return [scoring.bm25(label, "nearness", None, Field.BODY, near, basis)]
+
+
+def _links(scoring: Scoring) -> list[Contribution]:
+    """Only a page above the average gains, so a file without links counts as an average page."""
+    weight = scoring.options.weights.links
+    if not weight or LINKS not in scoring.snapshot.extras:
+        return []
+    ranks = relative_ranks(scoring.snapshot, scoring.docs)
+    slots = (ranks > 1 + 1e-6).nonzero()[0]
+    values = weight * _typical_rarity(scoring) * (1 - 1 / ranks.take(slots))
+    return [Contribution("links from other files", "links", None, slots, values)]
+
+
+def _typical_rarity(scoring: Scoring) -> float:
+    """Keeps the links' part in proportion: at most 1, and less where the words score little."""
+    found = (unit.postings(Field.BODY, True) for unit in scoring.units)
+    return min(1.0, max(scoring.basis(Field.BODY, postings, 1).rarity for postings in found) / 2)
+
+
+def _whole_name(scoring: Scoring, others: list[Contribution]) -> list[Contribution]:
+    """A file whose name or title is the query gets more than all other parts could come to."""
+    typed = [
+        n.text for n, _, _ in positive_leaves(scoring.root) if isinstance(n, Text) and not n.origin
+    ]
+    typed = typed or [
+        n.value for n in tree.walk(scoring.root) if isinstance(n, Filter) and n.name == "name"
+    ]
+    weights, key = scoring.options.weights, whole_keys(fold_lines(["".join(typed)]))[0]
+    if not key or any("*" in text for text in typed):
+        return []
+
+    def is_typed(column: str) -> Array:
+        equal: Array = scoring.snapshot.column(column).take(scoring.docs) == np.uint64(key)
+        return equal
+
+    by_name = (is_typed("name_key") | is_typed("stem_key")) & bool(weights.name)
+    by_title = is_typed("title_key") & ~by_name & bool(weights.title)
+    bonus = sum(_ceiling(part.basis) for part in others if part.basis) + weights.links or 1.0
+    found = (
+        ("the name is your query", by_name.nonzero()[0]),
+        ("the title is your query", by_title.nonzero()[0]),
+    )
+    return [
+        Contribution(label, "whole", None, slots, np.full(len(slots), bonus))
+        for label, slots in found
+    ]
+
+
+def _ceiling(basis: Basis) -> float:
+    return basis.weight * basis.rarity * (basis.k1 + 1)

@@ -1,0 +1,91 @@
+"""Puts an explanation into words, the same for the window and the command line."""
+
+from deskfind.search import formulas
+from deskfind.search.parts import Part
+from deskfind.search.records import Hit
+
+_RARE, _COMMON = 0.05, 0.3
+
+
+def ordinal(number: int) -> str:
+    """1st, 2nd, 11th."""
+    ending = (
+        "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    )
+    return f"{number:,}{ending}"
+
+
+def times(count: int) -> str:
+    """once, twice, 6 times."""
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
+
+
+def summary(hit: Hit, place: int, total: int, words: tuple[str, ...], sort: str) -> str:
+    """One sentence on why a hit stands at a place, counted from 0. `words` are the query's."""
+    standing, parts = f"{ordinal(place + 1)} of {total:,}", hit.explanation.parts
+    if not parts or not parts[0].value:
+        return f"{standing} by {'path' if sort == 'relevance' else sort}. It matches, and has no score."
+    reason = _reason(parts[0], "" if parts[0].word is None else words[parts[0].word])
+    if sort != "relevance":
+        return f"{standing} by {sort}. It scores mostly because {reason}."
+    return f"{standing}, mostly because {reason}."
+
+
+def factors(part: Part) -> list[tuple[str, float, str]]:
+    """The factors whose product is the part: each one's name, value, and the counts behind it."""
+    if not (basis := part.basis):
+        return []
+    found = [
+        ("rarity", basis.rarity, f"in {basis.files_with:,} of {basis.files:,} files"),
+        ("repetition", part.repetition, times(part.count)),
+        ("length", part.length, f"{part.words:,} words against {basis.average_words:,.0f}"),
+    ]
+    return found if basis.weight == 1 else [("weight", basis.weight, ""), *found]
+
+
+def formula(part: Part) -> str:
+    """The part's formula with its numbers filled in, or else a sentence on where it comes from."""
+    if not (basis := part.basis):
+        return _NOTES.get(part.kind, "")
+    weight = "" if basis.weight == 1 else f"{basis.weight:.3g} × "
+    files, files_with, count = basis.files, basis.files_with, part.count
+    if basis.scheme != "bm25":
+        norms = " / vector lengths" if basis.scheme == "cosine" else ""
+        return f"{weight}{count} / {part.words} × log10({files} / {files_with}){norms} = {part.value:.4f}"
+    rarity = f"ln(1 + ({files} − {files_with} + 0.5) / ({files_with} + 0.5))"
+    if basis.rarity != formulas.rarity(files, files_with):
+        rarity = f"{basis.rarity:.3f} (rarity, reweighted by your marks)"
+    k1, b = f"{basis.k1:g}", f"{basis.b:g}"
+    length = f"1 − {b} + {b} × {part.words} / {basis.average_words:.1f}"
+    return f"{weight}{rarity} × {count} × ({k1} + 1) / ({count} + {k1} × ({length})) = {part.value:.3f}"
+
+
+def _reason(part: Part, word: str) -> str:
+    word = word if word.endswith("”") else f"“{word}”"
+    if not part.basis:
+        return _REASONS[part.kind].format(label=part.label, word=word)
+    if part.kind == "nearness":
+        return f"your words stand close together {times(part.count)} here"
+    if part.kind not in ("body", "exact"):
+        place = part.label.rpartition(" in the ")[2]
+        return (
+            f"{word} is in its {place}" if place != "folder" else f"{word} is in its folder's name"
+        )
+    share = part.basis.files_with / part.basis.files
+    if share <= _RARE or (part.basis.files_with == 1 and share < _COMMON):
+        return f"{word} is rare in your files and appears {times(part.count)} here"
+    if part.length > 1.15:
+        return f"{word} appears {times(part.count)} in this short file"
+    return f"{word} appears {times(part.count)} here"
+
+
+_REASONS = {
+    "whole": "{label}",
+    "links": "many of your files link to it",
+    "loose": "it has a word close to {word}",
+}
+_NOTES = {
+    "whole": "A file named or titled just as you typed gets more than all other parts could add up to.",
+    "links": "Its PageRank among your linked files is above the average.",
+    "loose": "A word that only begins or looks like yours scores below every file with the word itself.",
+}

@@ -1,0 +1,1 @@
+"""Words from text: the one analysis behind indexing, queries and highlighting."""

@@ -1,0 +1,44 @@
+"""Searches a block of newline-ended lines, such as all file names, without splitting it."""
+
+import fnmatch
+import re
+
+import numpy as np
+
+from deskfind.arrays import Array, run_starts
+
+WILDCARDS = re.compile(r"[*?]")
+
+
+def lines_containing(block: Array, bounds: Array, needle: bytes) -> Array:
+    """The numbers of the lines that hold `needle` (int64, ascending).
+
+    `block` is uint8, and `bounds` has the start of each line and then the end of the last.
+    """
+    if not needle:
+        return np.arange(len(bounds) - 1)
+    last = len(needle) - 1
+    middle = last // 2
+    room = max(len(block) - last, 0)
+    possible = block[:room] == needle[0]
+    for index in {middle, last} - {0}:
+        possible &= block[index : room + index] == needle[index]
+    places = possible.nonzero()[0]
+    for index in set(range(last)) - {0, middle}:
+        places = places[block[index:].take(places) == needle[index]]
+    lines = bounds.searchsorted(places, "right") - 1
+    return lines.take(run_starts(lines))
+
+
+def lines_matching(block: Array, bounds: Array, pattern: str) -> Array:
+    """The numbers of the lines that a pattern with `*` and `?` matches from end to end."""
+    pieces = WILDCARDS.split(pattern + "\n")
+    needle = max(pieces, key=len)
+    lines = lines_containing(block, bounds, needle.encode())
+    if pattern + "\n" in (f"*{needle}", f"*{needle}*\n"):
+        return lines
+    matches = re.compile(fnmatch.translate(pattern.replace("[", "[[]"))).match
+    data = block.data
+    ranges = zip(bounds.take(lines).tolist(), bounds.take(lines + 1).tolist(), strict=True)
+    verdicts = [bool(matches(str(data[start : stop - 1], "utf-8"))) for start, stop in ranges]
+    return lines[np.array(verdicts, np.bool_)]
