@@ -56,7 +56,7 @@ class PatchedWriter:
     def __init__(self, name: str, dtype: type[np.uint8] | type[np.uint16]) -> None:
         self._name, self._dtype = name, dtype
         self._count = 0
-        self._pieces = [np.empty(0, dtype)]
+        self._pieces: list[Array] = [np.empty(0, dtype)]
         self._places = [np.empty(0, np.int64)]
         self._outliers = [np.empty(0, np.uint32)]
 

@@ -55,7 +55,7 @@ class Entry(NamedTuple):
         if not self.deleted:
             return np.ones(count, np.bool_)
         bits = np.frombuffer(decompress(a2b_base64(self.deleted)), np.uint8)
-        return np.unpackbits(bits, count=count) == 0
+        return np.logical_not(np.unpackbits(bits, count=count))
 
     def keeping(self, live: Array) -> "Entry":
         """The entry with every document outside the mask deleted."""

@@ -23,7 +23,7 @@ from deskfind.index.segment import Segment
 class FieldStatistics(NamedTuple):
     """Over the live documents that have words in a field."""
 
-    count: int
+    files: int
     average_length: float
     lengths: Array
     """Of every document."""

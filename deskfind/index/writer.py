@@ -29,6 +29,7 @@ class IndexWriter:
         self._folder = folder
         self._obsolete: set[str] = set()
         self._committed: Manifest | None
+        self.snapshot: Snapshot
         try:
             self._committed = parse_manifest(read_manifest_bytes(folder))
         except DamagedIndexError:
@@ -122,9 +123,11 @@ def incomplete_files(snapshot: Snapshot) -> Array:
     """The path keys of files that do not have exactly one document and all of its members."""
     live = snapshot.live.nonzero()[0]
     live = live.take(snapshot.column("path_key").take(live).argsort())
-    keys = snapshot.column("path_key").take(live)
+    keys: Array = snapshot.column("path_key").take(live)
     starts = run_starts(keys)
     is_file = snapshot.column("flags").take(live) & Flag.MEMBER == 0
     files = np.add.reduceat(is_file, starts, dtype=np.int64)
     members = np.add.reduceat(snapshot.column("members").take(live), starts, dtype=np.int64)
-    return keys.take(starts[(files != 1) | (members + 1 != run_lengths(starts, len(keys)))])
+    return keys.take(starts).compress(
+        (files != 1) | (members + 1 != run_lengths(starts, len(keys)))
+    )

@@ -49,11 +49,16 @@ def keep_current(home: Home, stop: threading.Event, report: Report) -> None:
             return
     try:
         service = Service(home, report, watch=True)
-        threading.Thread(target=lambda: stop.wait() and service.stop(), daemon=True).start()
+        threading.Thread(target=_relay, args=(stop, service.stop), daemon=True).start()
         service.run()
     finally:
         lock.release()
         stop.set()
+
+
+def _relay(event: threading.Event, action: Callable[[], None]) -> None:
+    event.wait()
+    action()
 
 
 def main(arguments: list[str]) -> None:

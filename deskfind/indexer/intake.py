@@ -153,11 +153,11 @@ class Intake:
             return
         if job.is_slow:
             return  # The text that was read without OCR stays.
-        if crash.index < 0 and len(files) > 1:
+        if crash.file < 0 and len(files) > 1:
             half = len(files) // 2
             self._urgent.extend(ReadJob(part, job.reading) for part in (files[:half], files[half:]))
             return
-        suspect = [files.pop(max(crash.index, 0))]
+        suspect = [files.pop(max(crash.file, 0))]
         self._backlog.add(files)
         if crash.limit:
             self._urgent.append(NameJob(suspect, State.PAST_LIMIT, crash.limit))

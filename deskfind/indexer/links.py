@@ -84,8 +84,12 @@ class _Resolver:
             keys, docs = self._by_name[column]
             named = docs[keys.searchsorted(wanted) : keys.searchsorted(wanted, "right")]
             if paths := self._snapshot.paths(named):
-                near = os.path.join(folder, "")
-                return path_key(
-                    min(paths, key=lambda p: (-len(os.path.commonprefix([p, near])), len(p), p))
-                )
+                return path_key(min(paths, key=lambda path: (_steps(folder, path), path)))
         return 0
+
+
+def _steps(folder: str, path: str) -> int:
+    """How many folders must be left and entered on the way from a folder to a file."""
+    here, there = folder.split(os.sep), path.split(os.sep)
+    shared = sum(here[:depth] == there[:depth] for depth in range(1, len(here) + 1))
+    return len(here) + len(there) - 2 * shared

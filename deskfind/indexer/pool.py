@@ -30,7 +30,7 @@ _MOST_WORKERS = 8
 class Crash(NamedTuple):
     """A worker ended without an answer."""
 
-    index: int
+    file: int
     """Which of the job's files it was reading; -1 for none."""
     limit: str
     """The limit for which it was killed, as a sentence; empty if it died by itself."""

@@ -145,9 +145,9 @@ class Scheduler:
         if self.intake.is_scanning or self.intake.left > reading_scans or self._settled is snapshot:
             return None
         self._elders = {entry.name for entry in snapshot.manifest.segments}
-        if not self._merging():
-            if sources := merge_policy.settling_merge(snapshot, self.settings.languages):
-                return MergeJob(sources)
+        languages = self.settings.languages
+        if not self._merging() and (sources := merge_policy.settling_merge(snapshot, languages)):
+            return MergeJob(sources)
         is_due = hurry or time.monotonic() >= self._links_due
         if is_due and not any(isinstance(job, LinkJob) for job in jobs) and self._links_are_stale():
             self._links_due = time.monotonic() + LINK_INTERVAL
@@ -187,10 +187,13 @@ class Scheduler:
         )
         files &= snapshot.column("flags") & Flag.MEMBER == 0
         chosen = (files & ~snapshot.offline).nonzero()[0]
-        facts = (snapshot.column(name).take(chosen).tolist() for name in ("stamp", "size", "date"))
+        stamps, sizes, dates = (
+            snapshot.column(n).take(chosen).tolist() for n in ("stamp", "size", "date")
+        )
+        rows = zip(snapshot.paths(chosen), stamps, sizes, dates, strict=True)
         return [
-            (path, root.below, *rest)
-            for path, *rest in zip(snapshot.paths(chosen), *facts, strict=True)
+            (path, root.below, stamp, size, date)
+            for path, stamp, size, date in rows
             if (root := self.scope.root_of(path))
         ]
 

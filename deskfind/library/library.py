@@ -194,7 +194,7 @@ class Library:
         )
 
     def unsearchable(self) -> list["Problem"]:
-        """Every file and member whose text is not in the index, or not all of it, with the reason."""
+        """Every file and member whose text is not all in the index, with the reason."""
         from deskfind.library.status import unsearchable
 
         return self._repairing(lambda: unsearchable(self.snapshot(), self.settings))

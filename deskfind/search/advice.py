@@ -40,7 +40,6 @@ def culprits(matching: Matching, root: Node, query: str) -> list[Hint]:
 
 def respelled(matching: Matching, root: Node, query: str) -> str:
     """The query with the commonest near spelling in place of each unknown word; "" if none."""
-    result = query
     words = [n for n, _, _ in positive_leaves(root) if isinstance(n, Text) and not n.has_wildcards]
     unknown = [
         token.word.decode()
@@ -50,11 +49,8 @@ def respelled(matching: Matching, root: Node, query: str) -> str:
         if token.span == 1 and len(token.word) > 2 and not token.word.isdigit()
         if not matching.lexicon.forms(token.word).fields
     ]
-    for word in unknown[:_MOST_RESPELLED]:
-        if better := _spelling(matching.lexicon, word):
-            result = re.sub(
-                r"[^\W_]+", lambda m, w=word, b=better: b if fold(m[0]) == w else m[0], result
-            )  # type: ignore[misc]
+    better = {word: _spelling(matching.lexicon, word) for word in unknown[:_MOST_RESPELLED]}
+    result = re.sub(r"[^\W_]+", lambda typed: better.get(fold(typed[0])) or typed[0], query)
     return result if result != query else ""
 
 

@@ -1,10 +1,7 @@
 """What a window asks of a ranking besides its hits: rows, counts, previews and suggestions."""
 
-import os
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 import numpy as np
 
@@ -13,13 +10,14 @@ from deskfind.index.link_graph import linking_to
 from deskfind.query import tree
 from deskfind.query.tree import Text
 from deskfind.search import facets
-from deskfind.search.facets import Facets, FolderCounts
+from deskfind.search.facets import Facets
+from deskfind.search.folders import FolderCounts, folders_named
 from deskfind.search.options import DocumentKey
 from deskfind.search.preview import Mark, Preview, name_marks
 from deskfind.search.ranking import Ranking
 from deskfind.search.records import Hit
 from deskfind.search.related import telling_words
-from deskfind.text.folding import fold, fold_lines, readable
+from deskfind.text.folding import readable
 
 _MOST_COPIES_LISTED = 100
 
@@ -121,41 +119,11 @@ class Browser:
 
     def matching_folders(self, count: int = 5) -> list[str]:
         """Folders with files in the index whose own name holds all the plain words typed."""
-        plain, _ = tree.split_plain(self._plan.wanted)
-        words = [
-            fold(readable(n.text))
-            for item in plain
-            for n in tree.walk(item)
-            if isinstance(n, Text) and not n.origin
-        ]
-        if sum(map(len, words)) < 2:
-            return []
-        found: set[str] = set()
-        for segment in self._snapshot.segments:
-            names = segment.derived(
-                ("named folders", *self._plan.matching.roots),
-                lambda s=segment: _named_folders(s.folders, self._plan.matching.roots),
-            )  # type: ignore[misc]
-            found.update(
-                path
-                for name, paths in names.items()
-                if words[0] in name and all(w in name for w in words)
-                for path in paths
-            )
-        wanted = " ".join(words)
-        ranked = sorted(
-            found,
-            key=lambda p: (
-                not fold(readable(os.path.basename(p))).startswith(wanted),
-                len(os.path.basename(p)),
-                len(p),
-                p,
-            ),
+        nodes = (
+            node for item in tree.split_plain(self._plan.wanted)[0] for node in tree.walk(item)
         )
-        live = self._snapshot.derived(
-            "folder counts", lambda: FolderCounts(self._snapshot, self._snapshot.live.nonzero()[0])
-        )
-        return list(islice(filter(live.count, ranked), count))
+        words = [node.text for node in nodes if isinstance(node, Text) and not node.origin]
+        return folders_named(self._snapshot, self._plan.matching.roots, words, count)
 
     def suggested_words(self, count: int = 8) -> list[str]:
         """Words to add, from the documents that the options mark as relevant."""
@@ -182,20 +150,3 @@ class Browser:
             is_first[np.unique(digests, return_index=True)[1]] = True
             self._places, count = is_first.nonzero()[0], count * 2
         return self._places
-
-
-def _named_folders(folders: list[str], roots: Sequence[str]) -> dict[str, set[str]]:
-    """The folders below the indexed ones, those with only subfolders too, by folded name."""
-    prefixes = tuple(os.path.join(root, "") for root in roots)
-    paths: set[str] = set()
-    for folder in folders:
-        path = folder[:-1]
-        while path not in paths and path.startswith(prefixes):
-            paths.add(path)
-            path = path.rpartition(os.sep)[0]
-    named: dict[str, set[str]] = {}
-    ordered = list(paths)
-    names = fold_lines([path.rpartition(os.sep)[2] for path in ordered]).split("\n")
-    for name, path in zip(names, ordered, strict=False):
-        named.setdefault(name, set()).add(path)
-    return named

@@ -1,6 +1,7 @@
 """TF-IDF and the cosine model, on the body."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -62,9 +63,9 @@ def _cosine_unit(scoring: Scoring, unit: Unit, widest: bool) -> list[Contributio
 def _document_norms(snapshot: Snapshot, language: str) -> Array:
     """The length of each document's vector, which has a dimension for each stem (float64)."""
     found = [
-        s.derived(("stem counts", language), lambda s=s: _stem_counts(s, language))
-        for s in snapshot.segments
-    ]  # type: ignore[misc]
+        segment.derived(("stem counts", language), partial(_stem_counts, segment, language))
+        for segment in snapshot.segments
+    ]
     keys = distinct(joined([own[0] for own in found]))
     files_with = np.zeros(len(keys))
     for (own_keys, stems, docs, _), base in zip(found, snapshot.bases, strict=False):

@@ -1,32 +1,23 @@
 """Counts hits by kind, size, date and folder, for browsing by pointing."""
 
-import os
 import time
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 
-from deskfind.arrays import Array, offsets
+from deskfind.arrays import Array
 from deskfind.extract.kinds import Kind
-from deskfind.index.segment import folder_range
 from deskfind.index.snapshot import Snapshot
 from deskfind.query.filters import make_filter
 from deskfind.query.tree import Filter
+from deskfind.search.folders import FolderCounts
+from deskfind.search.records import Count
 
 SIZES = ("<10kb", "10kb..102399", "100kb..1048575", "1mb..10485759", ">=10mb")
 """Values of the `size:` filter that share out all sizes."""
 _MOST_YEARS = 30
-
-
-@dataclass(frozen=True, slots=True)
-class Count:
-    """How many hits there would be with a filter of this value."""
-
-    value: str
-    count: int
 
 
 def kind_counts(snapshot: Snapshot, docs: Array) -> list[Count]:
@@ -74,43 +65,6 @@ def _range_counts(snapshot: Snapshot, docs: Array, name: str, values: Sequence[s
         np.sort(snapshot.column(name).take(docs).astype(np.float64)).searchsorted(edges)
     )
     return [Count(value, count) for value, count in zip(values, counts.tolist(), strict=True)]
-
-
-class FolderCounts:
-    """The hits in and below each folder."""
-
-    def __init__(self, snapshot: Snapshot, docs: Array) -> None:
-        self._tallies = [
-            (
-                segment.folders,
-                offsets(
-                    np.bincount(segment.column("folder").take(own), minlength=len(segment.folders))
-                ),
-            )
-            for segment, _, own in snapshot.by_segment(docs)
-        ]
-
-    def count(self, folder: str) -> int:
-        """How many hits lie in or below a folder."""
-        prefix = os.path.join(folder, "")
-        return sum(
-            int(totals[r.stop] - totals[r.start])
-            for folders, totals in self._tallies
-            for r in [folder_range(folders, prefix)]
-        )
-
-    def children(self, folder: str) -> list[Count]:
-        """The subfolders that have hits, by name, each with its whole path as the value."""
-        prefix, counts = os.path.join(folder, ""), Counter[str]()
-        for folders, totals in self._tallies:
-            inside = folder_range(folders, prefix)
-            at = inside.start + (inside.start < inside.stop and folders[inside.start] == prefix)
-            while at < inside.stop:
-                child = folders[at][: folders[at].index(os.sep, len(prefix))]
-                end = folder_range(folders, child + os.sep).stop
-                counts[child] += int(totals[end] - totals[at])
-                at = end
-        return [Count(path, counts[path]) for path in sorted(+counts, key=str.casefold)]
 
 
 @dataclass(frozen=True, slots=True)

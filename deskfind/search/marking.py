@@ -70,4 +70,5 @@ def character_offsets(text: bytes, byte_offsets: Array) -> Array:
     if text.isascii():
         return byte_offsets
     continuations = (np.frombuffer(text, np.uint8) & 0xC0 == 0x80).nonzero()[0]
-    return byte_offsets - continuations.searchsorted(byte_offsets)
+    result: Array = byte_offsets - continuations.searchsorted(byte_offsets)
+    return result

@@ -50,6 +50,8 @@ class Options:
     """More words, any of which may stand in for the query's plain words."""
     without: tuple[str, ...] = ()
     """Synonyms and words from `like` that the user has removed."""
+    rerank: bool | None = None
+    """Whether a cross-encoder rescores the top hits. None for the user's setting."""
 
     def __post_init__(self) -> None:
         for name, choices in (("model", MODELS), ("match", MATCHES), ("sort", SORTS)):

@@ -126,7 +126,8 @@ class Ranking:
                 parts[index].append(part)
         snippets = snippets_for(snapshot, self.units, docs) if with_snippets else {}
         offline = snapshot.offline.take(docs).tolist()
-        scores, hits = self.scores.take(slots).tolist(), []
+        scores = self.scores.take(slots).tolist()
+        hits: list[Hit] = []
         for segment, base, own in snapshot.by_segment(docs):
             columns = (segment.column(name).take(own).tolist() for name in ("kind", "size", "date"))
             rows = zip(own.tolist(), segment.ragged["address"].rows(own), *columns, strict=True)

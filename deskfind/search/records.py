@@ -89,6 +89,14 @@ class Clause:
 
 
 @dataclass(frozen=True, slots=True)
+class Count:
+    """How many hits there would be with a filter of this value."""
+
+    value: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
 class Results:
     """The answer to a search."""
 

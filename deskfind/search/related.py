@@ -20,7 +20,7 @@ _CANDIDATES = 120
 def telling_words(
     lexicon: Lexicon, relevant: Array, irrelevant: Array, known: Collection[bytes], count: int
 ) -> list[str]:
-    """The words that best lead from the relevant documents to others, less forms of `known` ones."""
+    """The words that best lead from the relevant documents to others, less `known` words."""
     snapshot, language = lexicon.snapshot, next(iter(lexicon.languages), "")
     uses = Counter[bytes]()
     for segment, doc in map(snapshot.locate, relevant.tolist()):
@@ -38,7 +38,7 @@ def telling_words(
         return stems([word], language)[0] if language else word
 
     taken, scored = set(map(stem, known)), []
-    files = snapshot.statistics(Field.BODY).count
+    files = snapshot.statistics(Field.BODY).files
     for word in sorted(uses, key=lambda word: (-uses[word], -len(word), word))[:_CANDIDATES]:
         if stem(word) in taken:
             continue

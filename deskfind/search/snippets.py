@@ -41,7 +41,7 @@ def best_window(snapshot: Snapshot, units: Sequence[Unit], matches: Matches) -> 
 
 
 def _worth(snapshot: Snapshot, units: Sequence[Unit]) -> Array:
-    files = snapshot.statistics(Field.BODY).count
+    files = snapshot.statistics(Field.BODY).files
     return np.array([formulas.rarity(files, len(u.postings(Field.BODY, True).docs)) for u in units])
 
 

@@ -24,7 +24,8 @@ def summary(hit: Hit, place: int, total: int, words: tuple[str, ...], sort: str)
     """One sentence on why a hit stands at a place, counted from 0. `words` are the query's."""
     standing, parts = f"{ordinal(place + 1)} of {total:,}", hit.explanation.parts
     if not parts or not parts[0].value:
-        return f"{standing} by {'path' if sort == 'relevance' else sort}. It matches, and has no score."
+        order = "path" if sort == "relevance" else sort
+        return f"{standing} by {order}. It matches, and has no score."
     reason = _reason(parts[0], "" if parts[0].word is None else words[parts[0].word])
     if sort != "relevance":
         return f"{standing} by {sort}. It scores mostly because {reason}."
@@ -51,13 +52,15 @@ def formula(part: Part) -> str:
     files, files_with, count = basis.files, basis.files_with, part.count
     if basis.scheme != "bm25":
         norms = " / vector lengths" if basis.scheme == "cosine" else ""
-        return f"{weight}{count} / {part.words} × log10({files} / {files_with}){norms} = {part.value:.4f}"
+        product = f"{count} / {part.words} × log10({files} / {files_with})"
+        return f"{weight}{product}{norms} = {part.value:.4f}"
     rarity = f"ln(1 + ({files} − {files_with} + 0.5) / ({files_with} + 0.5))"
     if basis.rarity != formulas.rarity(files, files_with):
         rarity = f"{basis.rarity:.3f} (rarity, reweighted by your marks)"
     k1, b = f"{basis.k1:g}", f"{basis.b:g}"
     length = f"1 − {b} + {b} × {part.words} / {basis.average_words:.1f}"
-    return f"{weight}{rarity} × {count} × ({k1} + 1) / ({count} + {k1} × ({length})) = {part.value:.3f}"
+    saturation = f"{count} × ({k1} + 1) / ({count} + {k1} × ({length}))"
+    return f"{weight}{rarity} × {saturation} = {part.value:.3f}"
 
 
 def _reason(part: Part, word: str) -> str:
@@ -85,7 +88,7 @@ _REASONS = {
     "loose": "it has a word close to {word}",
 }
 _NOTES = {
-    "whole": "A file named or titled just as you typed gets more than all other parts could add up to.",
+    "whole": "A file named or titled as you typed gets more than all other parts could give.",
     "links": "Its PageRank among your linked files is above the average.",
-    "loose": "A word that only begins or looks like yours scores below every file with the word itself.",
+    "loose": "A word that only begins or looks like yours scores below the word itself.",
 }

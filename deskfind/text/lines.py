@@ -26,7 +26,7 @@ def lines_containing(block: Array, bounds: Array, needle: bytes) -> Array:
     places = possible.nonzero()[0]
     for index in set(range(last)) - {0, middle}:
         places = places[block[index:].take(places) == needle[index]]
-    lines = bounds.searchsorted(places, "right") - 1
+    lines: Array = bounds.searchsorted(places, "right") - 1
     return lines.take(run_starts(lines))
 
 
