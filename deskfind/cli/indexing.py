@@ -31,7 +31,7 @@ def index(library: Library, chosen: Namespace) -> int:
     status = 0
     if wants_model:
         try:
-            _enable_meaning(library, chosen.meaning_model)
+            enable_meaning(library, chosen.meaning_model)
         except DeskfindError as error:
             note(f"deskfind: {error}")
             status = 2
@@ -110,7 +110,8 @@ def _changes(library: Library, chosen: Namespace, *, wants_model: bool) -> dict[
     return changes
 
 
-def _enable_meaning(library: Library, model: str | None) -> None:
+def enable_meaning(library: Library, model: str | None) -> None:
+    """Says what will be downloaded, and turns meaning search on."""
     download = library.meaning_download(model)
     if not download.is_present:
         note(f"Downloading {download.name} ({size(download.size)}) from Hugging Face.")

@@ -3,7 +3,7 @@
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from deskfind.cli.terminal import note
 from deskfind.indexer.handover import Progress
@@ -22,13 +22,18 @@ PHASES = {
 
 @contextmanager
 def bar() -> Iterator[Bar]:
-    """While it is open, SIGTERM unwinds the work as Ctrl+C does, so nothing is left behind."""
-    with handling(signal.default_int_handler, signal.SIGTERM):
+    """It is drawn only on a terminal, and gone when the work is done."""
+    with unwinding_on_sigterm():
         if sys.stderr.isatty():
             with _drawn() as show:
                 yield show
         else:
             yield lambda label, done, total: None
+
+
+def unwinding_on_sigterm() -> AbstractContextManager[None]:
+    """Has SIGTERM end the work as Ctrl+C does, so that nothing is left behind."""
+    return handling(signal.default_int_handler, signal.SIGTERM)
 
 
 @contextmanager

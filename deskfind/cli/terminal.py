@@ -4,7 +4,7 @@ import codecs
 import io
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 BOLD, DIM, MATCH = "1", "2", "1;33"
@@ -56,15 +56,13 @@ def note(text: str) -> None:
         print(harmless(text), file=sys.stderr, flush=True)
 
 
-def table(rows: Sequence[Sequence[str]], numbers: Iterable[int]) -> None:
-    """Prints rows under the first one's headings. The columns in `numbers` align right."""
-    shown, right = [list(map(harmless, row)) for row in rows], set(numbers)
-    widths = [max(map(len, column)) for column in zip(*shown, strict=True)]
-    for index, row in enumerate(shown):
-        cells = (
-            c.rjust(widths[i]) if i in right else c.ljust(widths[i]) for i, c in enumerate(row)
-        )
-        say(("  ".join(cells).rstrip(), "" if index else BOLD))
+def table(rows: Sequence[Sequence[str]]) -> None:
+    """Prints rows, each a name and its figures, under the first one's headings."""
+    shown = [list(map(harmless, row)) for row in rows]
+    first, *widths = (max(map(len, column)) for column in zip(*shown, strict=True))
+    for index, (name, *figures) in enumerate(shown):
+        line = "  ".join([name.ljust(first), *map(str.rjust, figures, widths)])
+        say((line.rstrip(), "" if index else BOLD))
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:

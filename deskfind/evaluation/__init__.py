@@ -1,0 +1,1 @@
+"""Scores the ranking models against relevance judgements."""
