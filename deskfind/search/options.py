@@ -18,11 +18,11 @@ class Weights(NamedTuple):
     """What each part of the `standard` model counts for."""
 
     body: float = 1.0
-    name: float = 1.0
-    title: float = 0.3
+    name: float = 1.5
+    title: float = 0.2
     folder: float = 0.3
-    exact: float = 1.0
-    nearness: float = 0.3
+    exact: float = 1.5
+    nearness: float = 0.2
     links: float = 0.5
 
 

@@ -10,7 +10,7 @@ from deskfind.index.inversion import Field
 from deskfind.index.link_graph import LINKS, relative_ranks
 from deskfind.query import tree
 from deskfind.query.tree import Filter, Text
-from deskfind.search.matchers import both, has_neighbour
+from deskfind.search.matchers import Matcher, both, has_neighbour
 from deskfind.search.occurrences import NO_POSTINGS
 from deskfind.search.parts import Basis, Contribution
 from deskfind.search.scoring import Scoring, unit_parts
@@ -46,41 +46,46 @@ def standard(scoring: Scoring) -> list[Contribution]:
 
 
 def _word_parts(scoring: Scoring, unit: Unit, widest: bool) -> list[Contribution]:
+    """BM25 in each field that has the word, and a bonus there for the form that was typed."""
     weights, telling = scoring.options.weights, scoring.telling_units
-    weight = unit.weight * (COMMON_WEIGHT if telling and unit.is_common else 1)
+    is_filler = bool(telling) and unit.is_common
+    weight = unit.weight * (COMMON_WEIGHT if is_filler else 1)
+    # The typed form leads where it is the whole query, and matters less with each further word.
+    exact = weights.exact / max(telling, 1)
+    as_typed = _as_typed(scoring, unit) if exact and not (widest or is_filler) else None
     parts = []
     for field in unit.fields:
         kind, postings = field.name.lower(), unit.postings(field, widest)
         share = getattr(weights, kind) if len(unit.fields) > 1 else 1.0
-        if share and len(postings.docs):
-            basis = scoring.basis(field, postings, weight * share)
-            parts.append(
-                scoring.bm25(unit.label + _PLACES[field], kind, unit.index, field, postings, basis)
-            )
-
-    # The typed form leads where it is the whole query, and matters less with each further word.
-    node = unit.node
-    share = weights.exact / max(telling, 1) ** 2
-    if share and not widest and isinstance(node, Text) and not (node.quoted or node.has_wildcards):
-        as_typed = scoring.lexicon.as_typed(node)
-        for part in parts[: 2 if weight >= unit.weight and not node.origin else 0]:
-            field = Field[part.kind.upper()]
-            assert part.basis
-            if len((postings := as_typed.postings(field)).docs):
-                basis = replace(part.basis, weight=part.basis.weight * share)
-                label = f"{unit.label} as typed{_PLACES[field]}"
-                parts.append(scoring.bm25(label, "exact", unit.index, field, postings, basis))
+        if not (share and len(postings.docs)):
+            continue
+        basis, place = scoring.basis(field, postings, weight * share), _PLACES[field]
+        parts.append(scoring.bm25(unit.label + place, kind, unit.index, field, postings, basis))
+        if as_typed and len((typed := as_typed.postings(field)).docs):
+            # With k1 = 0, one mention earns the whole bonus, however long the file is.
+            basis = replace(basis, weight=basis.weight * exact, k1=0.0)
+            label, part = f"{unit.label} as typed{place}", parts[-1]
+            if len(typed.docs) < len(postings.docs):
+                part = scoring.bm25(label, "exact", unit.index, field, typed, basis)
+            values = np.full(len(part.slots), _ceiling(basis))
+            parts.append(part._replace(label=label, kind="exact", values=values, basis=basis))
     return parts
+
+
+def _as_typed(scoring: Scoring, unit: Unit) -> Matcher | None:
+    """The exact form of a typed word that matches other forms too."""
+    node = unit.node
+    if not isinstance(node, Text) or node.quoted or node.has_wildcards or node.origin:
+        return None
+    return scoring.lexicon.as_typed(node)
 
 
 def _nearness(scoring: Scoring, first: Unit, second: Unit) -> list[Contribution]:
     """BM25 over the times that the rarer word has the other close by, at the commoner's rarity."""
     weight = scoring.options.weights.nearness * min(first.weight, second.weight)
     rare, frequent = sorted((first, second), key=lambda u: len(u.postings(Field.BODY, False).docs))
-    rare_docs, postings = (
-        rare.postings(Field.BODY, False).docs,
-        frequent.postings(Field.BODY, False),
-    )
+    rare_docs = rare.postings(Field.BODY, False).docs
+    postings = frequent.postings(Field.BODY, False)
     if not (weight and len(rare_docs)):
         return []
     basis = scoring.basis(Field.BODY, postings, weight)

@@ -26,7 +26,9 @@ def summary(hit: Hit, place: int, total: int, words: tuple[str, ...], sort: str)
     if not parts or not parts[0].value:
         order = "path" if sort == "relevance" else sort
         return f"{standing} by {order}. It matches, and has no score."
-    reason = _reason(parts[0], "" if parts[0].word is None else words[parts[0].word])
+    # The bonus for a typed form only adds to a part of the same word, which says more.
+    part = next((p for p in parts if p.word == parts[0].word and p.kind != "exact"), parts[0])
+    reason = _reason(part, "" if part.word is None else words[part.word])
     if sort != "relevance":
         return f"{standing} by {sort}. It scores mostly because {reason}."
     return f"{standing}, mostly because {reason}."
@@ -36,11 +38,14 @@ def factors(part: Part) -> list[tuple[str, float, str]]:
     """The factors whose product is the part: each one's name, value, and the counts behind it."""
     if not (basis := part.basis):
         return []
-    found = [
-        ("rarity", basis.rarity, f"in {basis.files_with:,} of {basis.files:,} files"),
-        ("repetition", part.repetition, times(part.count)),
-        ("length", part.length, f"{part.words:,} words against {basis.average_words:,.0f}"),
-    ]
+    found = [("rarity", basis.rarity, f"in {basis.files_with:,} of {basis.files:,} files")]
+    if part.kind != "exact":
+        length = "1 word" if part.words == 1 else f"{part.words:,} words"
+        length += f" against {basis.average_words:,.0f}" * (basis.scheme == "bm25")
+        found += [
+            ("repetition", part.repetition, times(part.count)),
+            ("length", part.length, length),
+        ]
     return found if basis.weight == 1 else [("weight", basis.weight, ""), *found]
 
 
@@ -51,12 +56,16 @@ def formula(part: Part) -> str:
     weight = "" if basis.weight == 1 else f"{basis.weight:.3g} × "
     files, files_with, count = basis.files, basis.files_with, part.count
     if basis.scheme != "bm25":
-        norms = " / vector lengths" if basis.scheme == "cosine" else ""
-        product = f"{count} / {part.words} × log10({files} / {files_with})"
-        return f"{weight}{product}{norms} = {part.value:.4f}"
+        product = f"{weight}{count} / {part.words} × log10({files} / {files_with})"
+        if basis.scheme == "cosine" and part.value:
+            norms = basis.weight * count / part.words * basis.rarity / part.value
+            product += f" / {norms:.4g} (the lengths of both vectors)"
+        return f"{product} = {part.value:.4f}"
     rarity = f"ln(1 + ({files} − {files_with} + 0.5) / ({files_with} + 0.5))"
     if basis.rarity != formulas.rarity(files, files_with):
         rarity = f"{basis.rarity:.3f} (rarity, reweighted by your marks)"
+    if part.kind == "exact":
+        return f"{weight}{rarity} = {part.value:.3f}"
     k1, b = f"{basis.k1:g}", f"{basis.b:g}"
     length = f"1 − {b} + {b} × {part.words} / {basis.average_words:.1f}"
     saturation = f"{count} × ({k1} + 1) / ({count} + {k1} × ({length}))"
@@ -86,9 +95,13 @@ _REASONS = {
     "whole": "{label}",
     "links": "many of your files link to it",
     "loose": "it has a word close to {word}",
+    "meaning": "it is close in meaning to your query",
+    "rerank": "the reranker found its best passage a good answer",
 }
 _NOTES = {
-    "whole": "A file named or titled as you typed gets more than all other parts could give.",
+    "whole": "A file that is just what you typed gets enough to lead those that are not.",
     "links": "Its PageRank among your linked files is above the average.",
     "loose": "A word that only begins or looks like yours scores below the word itself.",
+    "meaning": "It grows with the cosine between your query and the file's closest passage.",
+    "rerank": "A second model read your query together with the file's best passage.",
 }
