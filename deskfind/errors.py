@@ -36,3 +36,7 @@ class DiskFullError(DeskfindError):
 
     def __str__(self) -> str:
         return "The disk that holds the index is full. Indexing can go on once there is space."
+
+
+class ModelError(DeskfindError):
+    """A model for search by meaning cannot be fetched or used. Search by words goes on."""

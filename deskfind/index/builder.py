@@ -177,6 +177,8 @@ def _numbers(record: Record) -> tuple[float, ...]:
         document.state,
         flags,
         record.members,
+        xxh3_64_intdigest(document.text, sum(document.pages)),
+        len(document.text),
     )
 
 

@@ -1,7 +1,7 @@
-"""Decides which segments to merge: seldom during a backlog, thoroughly once it is gone."""
+"""Decides which index files to merge: seldom during a backlog, thoroughly once it is gone."""
 
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from deskfind.index.manifest import Entry
@@ -15,16 +15,32 @@ _BUSY_WIDTH = 12
 _SETTLED_RATIO = 3
 _TOLERATED_WASTE = 0.2
 _SMALL = 1 << 20
+_BYTES_PER_NAME = 400.0
 
 
-class _Sized(NamedTuple):
+class Sized(NamedTuple):
+    """A file, and how many of its bytes are still in use."""
+
     live_size: float
     entry: Entry
 
 
-def busy_merge(snapshot: Snapshot, unavailable: Collection[str]) -> list[Entry]:
-    """A dozen segments of about one size, if there are any; enough to keep searches quick."""
-    sized = _by_size(snapshot, unavailable)
+def sized_segments(snapshot: Snapshot) -> list[Sized]:
+    """The segments, smallest first."""
+    sized = []
+    for entry, segment, base in zip(
+        snapshot.manifest.segments, snapshot.segments, snapshot.bases, strict=False
+    ):
+        share = 1.0
+        if entry.deleted:
+            weights = segment.column("text_size") + _BYTES_PER_NAME
+            share = weights[snapshot.live[base : base + segment.count]].sum() / weights.sum()
+        sized.append(Sized(share * entry.size, entry))
+    return sorted(sized)
+
+
+def busy(sized: list[Sized]) -> list[Entry]:
+    """A dozen files of about one size, if there are any; enough to keep searches quick."""
     for start in range(len(sized) - _BUSY_WIDTH + 1):
         group = sized[start : start + _BUSY_WIDTH]
         alike = group[-1].live_size <= 6 * max(group[0].live_size, _SMALL / 8)
@@ -33,13 +49,12 @@ def busy_merge(snapshot: Snapshot, unavailable: Collection[str]) -> list[Entry]:
     return []
 
 
-def settling_merge(snapshot: Snapshot, languages: Sequence[str]) -> list[Entry]:
-    """The next merge on the way to a few segments, each far larger than all smaller ones.
+def settling(sized: list[Sized]) -> list[Entry]:
+    """The next merge on the way to a few files, each far larger than all smaller ones.
 
-    A segment is rewritten alone when it wastes space, lacks a language, or holds deleted
-    documents that are due for erasure.
+    A file is rewritten alone when it wastes space, or holds deleted documents and is either
+    small or due for erasure.
     """
-    sized = _by_size(snapshot, ())
     chosen, total = 0, 0.0
     for index, item in enumerate(sized):
         if total + item.live_size > LARGEST_SEGMENT:
@@ -49,33 +64,19 @@ def settling_merge(snapshot: Snapshot, languages: Sequence[str]) -> list[Entry]:
         total += item.live_size
     if chosen:
         return [item.entry for item in sized[:chosen]]
-
-    lists = {segment.name: segment.lists for segment in snapshot.segments}
     for live_size, entry in sized:
-        is_due = entry.size <= _SMALL or time.time() >= entry.deleted_since + ERASE_AFTER
         is_wasteful = live_size < (1 - _TOLERATED_WASTE) * entry.size
-        lacks_stems = not all(map(lists[entry.name].has_stems, languages))
-        if (entry.deleted and is_due) or is_wasteful or lacks_stems:
+        if is_wasteful or is_overdue(entry) or (entry.deleted_since and entry.size <= _SMALL):
             return [entry]
     return []
 
 
-def next_erasure(snapshot: Snapshot) -> float | None:
-    """When the oldest deletion is due for erasure, in Unix seconds."""
-    times = [entry.deleted_since for entry in snapshot.manifest.segments if entry.deleted]
-    return min(times) + ERASE_AFTER if times else None
+def lacking_stems(snapshot: Snapshot, languages: Sequence[str]) -> list[Entry]:
+    """A segment that was written before one of the languages was chosen, if there is one."""
+    pairs = zip(snapshot.manifest.segments, snapshot.segments, strict=True)
+    return [entry for entry, s in pairs if not all(map(s.lists.has_stems, languages))][:1]
 
 
-def _by_size(snapshot: Snapshot, unavailable: Collection[str]) -> list[_Sized]:
-    sized = []
-    for entry, segment, base in zip(
-        snapshot.manifest.segments, snapshot.segments, snapshot.bases, strict=False
-    ):
-        if entry.name in unavailable:
-            continue
-        share = 1.0
-        if entry.deleted:
-            weights = segment.column("length.body") + 64.0
-            share = weights[snapshot.live[base : base + segment.count]].sum() / weights.sum()
-        sized.append(_Sized(share * entry.size, entry))
-    return sorted(sized)
+def is_overdue(entry: Entry) -> bool:
+    """Whether the file holds something that was deleted long enough ago to be erased now."""
+    return 0 < entry.deleted_since <= time.time() - ERASE_AFTER

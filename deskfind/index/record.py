@@ -42,6 +42,8 @@ NUMBER_COLUMNS = {
     "state": "u1",
     "flags": "u1",
     "members": "u4",  # how many documents lie inside this file
+    "text_key": "u8",  # a hash of the text and its pages, under which its vectors are kept
+    "text_size": "u4",
     "name_key": "u8",  # `whole_keys` of the name, the name less its extension, and the title
     "stem_key": "u8",
     "title_key": "u8",

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from deskfind.index.derived import Deriving
 from deskfind.index.inversion import Field
 from deskfind.index.manifest import Manifest, parse_manifest, read_manifest_bytes
 from deskfind.index.record import NUMBER_COLUMNS, address, length_column, parse_address, path_key
+from deskfind.index.sections import SectionFile
 from deskfind.index.segment import Segment
 
 
@@ -32,15 +33,18 @@ class FieldStatistics(NamedTuple):
 class Snapshot(Deriving):
     """Documents are numbered through all segments, deleted ones included."""
 
-    def __init__(self, folder: Path, manifest: Manifest, known: Mapping[str, Segment]) -> None:
-        """Opens a commit. Segments in `known` are shared, with all that they have cached."""
+    def __init__(self, folder: Path, manifest: Manifest, known: Mapping[str, Any]) -> None:
+        """Opens a commit. The open files in `known` are shared, with all that they have cached."""
         super().__init__()
         self.folder = folder
         self.manifest = manifest
-        self.segments = [
+        self.segments: list[Segment] = [
             known.get(entry.name) or Segment(entry.open(folder)) for entry in manifest.segments
         ]
-        self.extras = {role: entry.open(folder) for role, entry in manifest.extras.items()}
+        self.extras: dict[str, SectionFile] = {
+            role: known.get(entry.name) or entry.open(folder)
+            for role, entry in manifest.extras.items()
+        }
         self.bases = [0, *accumulate(segment.count for segment in self.segments)]
         self.count = self.bases[-1]
         self.has_deletions = any(entry.deleted for entry in manifest.segments)
@@ -48,9 +52,13 @@ class Snapshot(Deriving):
         self.live: Array = joined(masks).astype(np.bool_, copy=False)
         self.live.flags.writeable = False
 
+    def open_files(self) -> dict[str, Segment | SectionFile]:
+        """The segments and the other files, by name."""
+        return {s.name: s for s in self.segments} | {f.name: f for f in self.extras.values()}
+
     def following(self, manifest: Manifest) -> "Snapshot":
         """The snapshot of a later commit."""
-        return Snapshot(self.folder, manifest, {s.name: s for s in self.segments})
+        return Snapshot(self.folder, manifest, self.open_files())
 
     def each(self, compute: Callable[[Segment], Array], dtype: str | type = np.bool_) -> Array:
         """An array over all documents, put together from one for each segment."""
@@ -169,11 +177,8 @@ class SnapshotSource:
         times = {entry.name: change_time(self._folder, entry.name) for entry in manifest.entries}
         if stored != self._stored or times != self._change_times:
             # A file that was written to is opened afresh, so that its pages are verified again.
-            known = {
-                segment.name: segment
-                for segment in self._snapshot.segments
-                if times.get(segment.name) == self._change_times[segment.name]
-            }
+            files = self._snapshot.open_files()
+            known = {n: f for n, f in files.items() if times.get(n) == self._change_times[n]}
             self._snapshot = Snapshot(self._folder, manifest, known)
             self._stored, self._change_times = stored, times
 

@@ -1,7 +1,7 @@
 """Changes the index. Whoever makes an IndexWriter must hold the writer's lock."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -75,6 +75,11 @@ class IndexWriter:
         ]
         added = [merged.keeping(joined(still_live))] if merged else []
         self.change(segments=(*current.values(), *added))
+
+    def replace_extras(self, old_roles: Sequence[str], new: Mapping[str, Entry]) -> None:
+        """Changes the files that are derived from the segments."""
+        extras = self.snapshot.manifest.extras
+        self.change(extras={r: e for r, e in extras.items() if r not in old_roles} | dict(new))
 
     def change(self, **fields: Any) -> None:
         """Stages new values for fields of the manifest."""

@@ -50,11 +50,9 @@ class Follower:
             if sys.platform == "win32":
                 # Windows has no change time, so only the event shows an edit that kept the rest.
                 scheduler.reread(scheduler.writer.snapshot.of_files(paths), Reading.USUAL)
-        if scheduler.is_idle:
-            review = scheduler.next_review()
-            if now >= self._next_review or (review is not None and review <= 0):
-                self._next_review = now + _REVIEW_SECONDS
-                scheduler.review()
+        if scheduler.is_idle and (now >= self._next_review or scheduler.has_work_due()):
+            self._next_review = now + _REVIEW_SECONDS
+            scheduler.review()
         if (due := self._watcher.next_due()) is None:
             # With no watch on the requests, nothing else would wake the loop for them.
             return 0.5 if self._watcher.at_limit else self._next_survey - now

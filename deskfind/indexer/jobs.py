@@ -77,6 +77,17 @@ class Job(ABC):
         """Does the work, in a worker."""
 
 
+class ExtraJob(Job):
+    """Makes a file that is derived from the segments."""
+
+    replaces: Sequence[str] = ()
+    """The roles of the files that the new one takes the place of."""
+
+    @abstractmethod
+    def role(self, entry: Entry) -> str:
+        """The new file's role in the manifest."""
+
+
 @dataclass
 class NameJob(Job):
     """Records files by name alone: as waiting, or as having defeated their reader."""

@@ -8,12 +8,12 @@ from urllib.parse import unquote
 import numpy as np
 
 from deskfind.arrays import Array, locate
-from deskfind.index.link_graph import graph_sections, link_basis
+from deskfind.index.link_graph import LINKS, graph_sections, link_basis
 from deskfind.index.manifest import Entry
 from deskfind.index.record import Flag, path_key
 from deskfind.index.sections import Sections
 from deskfind.index.snapshot import Snapshot
-from deskfind.indexer.jobs import Context, Job, Outcome, Pulse
+from deskfind.indexer.jobs import Context, ExtraJob, Outcome, Pulse
 from deskfind.indexer.scope import contains
 from deskfind.text.folding import fold_lines, whole_keys
 
@@ -21,8 +21,11 @@ _ENDINGS = ("", ".md", ".html", f"{os.sep}index.html", f"{os.sep}index.md", f"{o
 
 
 @dataclass
-class LinkJob(Job):
+class LinkJob(ExtraJob):
     """Makes the link graph afresh."""
+
+    def role(self, entry: Entry) -> str:
+        return LINKS
 
     def run(self, context: Context, pulse: Pulse) -> Outcome:
         sections = link_sections(context.snapshot(), context.settings.folders)

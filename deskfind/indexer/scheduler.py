@@ -4,16 +4,26 @@ import time
 from collections.abc import Callable, Iterable
 
 from deskfind.arrays import Array
-from deskfind.errors import DeskfindError
+from deskfind.errors import DeskfindError, ModelError
 from deskfind.extract import ocr
 from deskfind.index import link_graph, merge_policy
 from deskfind.index.record import Flag
 from deskfind.index.snapshot import Snapshot
 from deskfind.index.writer import IndexWriter
 from deskfind.indexer import leftovers
+from deskfind.indexer.embedding import EmbedJob, VectorKeeper
 from deskfind.indexer.handover import Progress
 from deskfind.indexer.intake import Intake
-from deskfind.indexer.jobs import Context, Job, MergeJob, NameJob, Outcome, Reading, ReadJob
+from deskfind.indexer.jobs import (
+    Context,
+    ExtraJob,
+    Job,
+    MergeJob,
+    NameJob,
+    Outcome,
+    Reading,
+    ReadJob,
+)
 from deskfind.indexer.links import LinkJob
 from deskfind.indexer.listing import Found
 from deskfind.indexer.places import relevant_mounts
@@ -31,7 +41,7 @@ _MOST_CRASHES = 5
 class Scheduler:
     """Works under one set of settings. After any error it is closed and a new one is made.
 
-    The order of work: erasing, small changes, names, reading, merging, links, OCR.
+    The order of work: erasing, small changes, names, reading, merging, links, OCR, meaning.
     """
 
     def __init__(self, home: Home, settings: Settings, wake: Callable[[], None]) -> None:
@@ -40,6 +50,7 @@ class Scheduler:
         self.writer = IndexWriter(home.segments)
         self.intake = Intake(self.writer, self.scope)
         self.pool = Pool(home.scratch, wake)
+        self.vectors = VectorKeeper(self.writer, settings)
         self._home = home
         self._crashes = 0
         self._elders = {entry.name for entry in self.writer.snapshot.manifest.segments}
@@ -85,14 +96,12 @@ class Scheduler:
         """Looks again for work that time alone brings: erasure, links, a new Tesseract."""
         self._settled = None
 
-    def next_review(self) -> float | None:
-        """In how many seconds `review` will find work, if that is known."""
-        snapshot, waits = self.writer.snapshot, []
-        if erasure := merge_policy.next_erasure(snapshot):
-            waits.append(erasure - time.time())
-        if self._links_are_stale():
-            waits.append(self._links_due - time.monotonic())
-        return min(waits, default=None)
+    def has_work_due(self) -> bool:
+        """Whether `review` would find deletions to erase or links to rank."""
+        links_are_due = time.monotonic() >= self._links_due and self._links_are_stale()
+        return links_are_due or any(
+            map(merge_policy.is_overdue, self.writer.snapshot.manifest.entries)
+        )
 
     def reread(self, docs: Array, reading: Reading) -> None:
         """Reads the files of the masked documents again, though they look unchanged."""
@@ -110,6 +119,8 @@ class Scheduler:
             return Progress("reading", intake.done, total, intake.seconds_left)
         if intake.is_scanning:
             return Progress("scanning", intake.listed)
+        if self._is_running(EmbedJob):
+            return self.vectors.progress()
         return Progress("tidying" if jobs else "idle")
 
     def _start(self, job: Job) -> None:
@@ -124,19 +135,17 @@ class Scheduler:
         while len(pool.jobs) < pool.size and (job := self._backlog_job() or self._chore(hurry)):
             self._start(job)
 
-    def _merging(self) -> set[str]:
-        merges = (job for job in self.pool.jobs if isinstance(job, MergeJob))
-        return {entry.name for job in merges for entry in job.sources}
+    def _is_running(self, *sorts: type[Job]) -> bool:
+        return any(isinstance(job, sorts) for job in self.pool.jobs)
 
     def _backlog_job(self) -> Job | None:
         if not self.intake.left:
             return None
         # One merge at a time keeps memory low.
-        sources = (
-            [] if self._merging() else merge_policy.busy_merge(self.writer.snapshot, self._elders)
-        )
-        if sources:
-            return MergeJob(sources)
+        if not self._is_running(MergeJob):
+            sized = merge_policy.sized_segments(self.writer.snapshot)
+            if sources := merge_policy.busy([s for s in sized if s.entry.name not in self._elders]):
+                return MergeJob(sources)
         return self.intake.name_job() or self.intake.read_job(self.pool.size)
 
     def _chore(self, hurry: bool) -> Job | None:
@@ -145,16 +154,20 @@ class Scheduler:
         if self.intake.is_scanning or self.intake.left > reading_scans or self._settled is snapshot:
             return None
         self._elders = {entry.name for entry in snapshot.manifest.segments}
-        languages = self.settings.languages
-        if not self._merging() and (sources := merge_policy.settling_merge(snapshot, languages)):
-            return MergeJob(sources)
+        if not self._is_running(MergeJob):
+            sources = merge_policy.settling(merge_policy.sized_segments(snapshot))
+            if sources := sources or merge_policy.lacking_stems(snapshot, self.settings.languages):
+                return MergeJob(sources)
         is_due = hurry or time.monotonic() >= self._links_due
-        if is_due and not any(isinstance(job, LinkJob) for job in jobs) and self._links_are_stale():
+        if is_due and not self._is_running(LinkJob) and self._links_are_stale():
             self._links_due = time.monotonic() + LINK_INTERVAL
             return LinkJob()
         if job := self._ocr_job():
             return job
         if not jobs:
+            if job := self.vectors.next_job():
+                return job
+            snapshot = self.writer.snapshot
             self.writer.sweep()
             leftovers.sweep_ocr(self._home, snapshot)
             leftovers.empty_folder(self._home.copies, time.time() - merge_policy.ERASE_AFTER)
@@ -207,9 +220,10 @@ class Scheduler:
     def _erase(self) -> None:
         manifest = self.writer.snapshot.manifest
         doomed = [entry for entry in manifest.segments if entry.name in self._doomed]
-        if doomed and not self.pool.jobs:
-            self._start(MergeJob(doomed[:1]))
-        if doomed:
+        if self.pool.jobs:
+            return
+        if job := MergeJob(doomed[:1]) if doomed else self.vectors.erasing_job():
+            self._start(job)
             return
         leftovers.erase_traces(self._home, self.writer.snapshot)
         self.writer.change(
@@ -225,6 +239,9 @@ class Scheduler:
 
     def _finish(self, finished: Finished) -> None:
         job, result = finished
+        if isinstance(result, ModelError):
+            self.vectors.failure = str(result)
+            return
         if isinstance(result, OSError | DeskfindError):
             raise result
         if isinstance(result, Exception):
@@ -242,6 +259,5 @@ class Scheduler:
             self._scans_done += job.is_slow
         elif isinstance(job, MergeJob) and isinstance(result, Outcome):
             self.writer.swap(job.sources, result.entries[0] if result.entries else None)
-        elif isinstance(result, Outcome):
-            extras = self.writer.snapshot.manifest.extras
-            self.writer.change(extras={**extras, link_graph.LINKS: result.entries[0]})
+        elif isinstance(job, ExtraJob) and isinstance(result, Outcome):
+            self.writer.replace_extras(job.replaces, {job.role(e): e for e in result.entries})

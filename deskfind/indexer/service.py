@@ -102,7 +102,7 @@ class Service:
                 del self._accepted[request]
         if scheduler.is_idle:
             self._repairs = 0
-        notice = follower.notice if follower else ""
+        notice = scheduler.vectors.failure or (follower.notice if follower else "")
         self._publish(scheduler.progress()._replace(paused=paused and self._watch, notice=notice))
         if not (self._watch or self._accepted):
             self._is_stopping = True

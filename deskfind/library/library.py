@@ -29,6 +29,8 @@ if TYPE_CHECKING:
     from deskfind.indexer.scope import Scope
     from deskfind.library.diagnosis import Diagnosis
     from deskfind.library.status import Problem, Status
+    from deskfind.meaning.hub import Download
+    from deskfind.search.passages import Passage
 
 T = TypeVar("T")
 Report = Callable[["Progress"], None] | None
@@ -80,6 +82,27 @@ class Library:
         check_exclusions(tuple(changes.get("exclusions", ())))
         if self._change(lambda _: changes).exclusions != before.exclusions and before.folders:
             self._fulfil("erase", None)
+
+    def meaning_download(self, model: str | None = None) -> "Download":
+        """What `enable_meaning` would fetch. This does not use the network."""
+        from deskfind.meaning import hub
+
+        return hub.describe(self._model_name(model), hub.EMBEDDER_FILES)
+
+    def enable_meaning(
+        self, model: str | None = None, progress: Callable[[int, int], None] | None = None
+    ) -> None:
+        """Turns on search by meaning, fetching the model if need be. `progress` counts bytes.
+
+        `model` is a name on Hugging Face or a folder. The next update embeds the files.
+        """
+        from deskfind.meaning import hub
+        from deskfind.meaning.embedder import load_embedder
+
+        name = self._model_name(model)
+        hub.fetch(name, hub.EMBEDDER_FILES, progress or (lambda done, total: None))
+        load_embedder(name)
+        self._change(lambda _: {"meaning": True, "meaning_model": name})
 
     def add_folder(self, folder: AnyPath) -> None:
         """Adds a folder to those that `update` and `watch` index."""
@@ -158,9 +181,13 @@ class Library:
         if limit is not None and limit < 0:
             raise QueryError(f"limit must be 0 or more, not {limit}.")
         chosen = Options(**options)
-        return self._repairing(
+        return self.repairing(
             lambda: self.rank(query, chosen).results(limit or None, snippets=snippets)
         )
+
+    def passages(self, query: str, limit: int | None = 20, **options: Any) -> list["Passage"]:
+        """Whole passages of the best hits, as a language model would want them."""
+        return self.repairing(lambda: self.rank(query, Options(**options)).passages(limit or None))
 
     def rank(self, query: str | Query, options: Options | None = None) -> Ranking:
         """A search whose hits are fetched as they are needed."""
@@ -173,6 +200,14 @@ class Library:
             make_plan(query, options or Options(), self.snapshot(), settings, synonyms[1])
         )
 
+    def repairing(self, answer: Callable[[], T]) -> T:
+        """Calls `answer`; if that meets damage in the index, rebuilds that and calls it again."""
+        try:
+            return answer()
+        except DamagedIndexError:
+            self.repair()
+        return answer()
+
     def why(self, path: AnyPath, query: str | None = None, **options: Any) -> "Diagnosis":
         """A file's place and score for a query, or the first reason that it is not found."""
         from deskfind.library.diagnosis import diagnose
@@ -183,13 +218,13 @@ class Library:
             snapshot = ranking.snapshot if ranking else self.snapshot()
             return diagnose(real_path(path), snapshot, self.settings, self._scope(), ranking)
 
-        return self._repairing(answer)
+        return self.repairing(answer)
 
     def status(self, most_problems: int | None = None) -> "Status":
         """Folders, counts, index size, and the files with problems."""
         from deskfind.library.status import status_of
 
-        return self._repairing(
+        return self.repairing(
             lambda: status_of(self.snapshot(), self.settings, self.progress(), most_problems)
         )
 
@@ -197,7 +232,7 @@ class Library:
         """Every file and member whose text is not all in the index, with the reason."""
         from deskfind.library.status import unsearchable
 
-        return self._repairing(lambda: unsearchable(self.snapshot(), self.settings))
+        return self.repairing(lambda: unsearchable(self.snapshot(), self.settings))
 
     def has_changed(self, hit: Hit) -> bool:
         """Whether a hit's file has been changed or deleted since it was read."""
@@ -210,6 +245,10 @@ class Library:
         from deskfind.library.members import temporary_copy
 
         return temporary_copy(hit, self.home.copies) if hit.inside else hit.path
+
+    def _model_name(self, model: str | None) -> str:
+        path = os.path.expanduser(model or self.settings.meaning_model)
+        return os.path.realpath(path) if model and os.path.isdir(path) else path
 
     def _scope(self) -> "Scope":
         from deskfind.indexer.scope import Scope
@@ -235,14 +274,6 @@ class Library:
     def _refuse_newer_index(self) -> None:
         with suppress(DamagedIndexError):
             parse_manifest(read_manifest_bytes(self.home.segments))
-
-    def _repairing(self, answer: Callable[[], T]) -> T:
-        """A damaged index gives no answer, so it is rebuilt first."""
-        try:
-            return answer()
-        except DamagedIndexError:
-            self.repair()
-        return answer()
 
 
 def _ignore(progress: "Progress") -> None:

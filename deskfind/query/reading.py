@@ -2,7 +2,19 @@
 
 from deskfind.query import tree
 from deskfind.query.filters import describe_filter
-from deskfind.query.tree import And, Filter, Near, Node, Not, Optional, Or, Required, Text, Weighted
+from deskfind.query.tree import (
+    And,
+    Filter,
+    Meant,
+    Near,
+    Node,
+    Not,
+    Optional,
+    Or,
+    Required,
+    Text,
+    Weighted,
+)
 
 _PLACES = {"from": "the sender", "to": "the recipients"}
 
@@ -22,6 +34,9 @@ def reading(node: Node) -> str:
             return " and ".join(map(_operand, children)) or "all files"
         case Or(children):
             return " or ".join(map(_operand, children)) or "nothing"
+        case Meant(child):
+            words = " ".join(n.text for n in tree.walk(child) if isinstance(n, Text))
+            return f"about “{words}”" if words else "like the file"
         case Not(child):
             return f"not {_operand(child)}"
         case Required(child):

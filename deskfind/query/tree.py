@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeGuard
 
 from deskfind.text.analysis import Token
+from deskfind.text.common_words import COMMON_WORDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,12 @@ class Text:
     def length(self) -> int:
         """How many positions it covers."""
         return self.tokens[-1].position + 1
+
+    @property
+    def is_common(self) -> bool:
+        """Whether it is a plain word like 'the' or 'what'."""
+        is_one_word = len(self.tokens) == 1 and not (self.quoted or self.field)
+        return is_one_word and self.tokens[0].word in COMMON_WORDS
 
     @property
     def has_wildcards(self) -> bool:
@@ -99,7 +106,15 @@ class Weighted:
     weight: float
 
 
-Node = Text | Near | Filter | And | Or | Not | Required | Optional | Weighted
+@dataclass(frozen=True, slots=True)
+class Meant:
+    """Plain words taken loosely: a file matches if it is close in meaning, or matches `enough`."""
+
+    child: "Node"
+    enough: "Node"
+
+
+Node = Meant | Text | Near | Filter | And | Or | Not | Required | Optional | Weighted
 
 EVERYTHING = And(())
 NOTHING = Or(())

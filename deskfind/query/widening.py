@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
 from deskfind.query import tree
-from deskfind.query.tree import And, Node, Optional, Or, Required, Text, Weighted
+from deskfind.query.tree import And, Meant, Node, Optional, Or, Required, Text, Weighted
 from deskfind.query.words import query_tokens
 from deskfind.text.analysis import Token
 from deskfind.text.stemming import stems
@@ -41,6 +41,20 @@ def with_words(root: Node, words: Sequence[str], origin: str) -> Node:
     return tree.all_of(
         [Optional(either) if has_words and not plain else either, *strict], typed=False
     )
+
+
+def by_meaning(root: Node, *, or_any_word: bool) -> Node:
+    """Lets closeness in meaning stand in for the plain words. The rest stays strict."""
+    plain, strict = tree.split_plain(root)
+    if not plain:
+        return root
+    words = [node for item in plain for node in tree.walk(item) if isinstance(node, Text)]
+    telling = [word for word in words if not word.is_common]
+    enough = Or(tuple(telling), typed=False) if telling else tree.all_of(plain, typed=False)
+    meant = Meant(tree.all_of(plain, typed=False), enough if or_any_word else tree.NOTHING)
+    if any(isinstance(item, Required) for item in strict):
+        return tree.all_of([Optional(meant), *strict], typed=False)
+    return tree.all_of([meant, *strict], typed=False)
 
 
 class Synonyms:

@@ -1,6 +1,7 @@
 """Evaluates a query's Boolean structure over a snapshot."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -8,10 +9,13 @@ from deskfind.arrays import Array
 from deskfind.index.inversion import Field
 from deskfind.query import tree
 from deskfind.query.reading import reading
-from deskfind.query.tree import And, Filter, Near, Node, Not, Optional, Or, Text
+from deskfind.query.tree import And, Filter, Meant, Near, Node, Not, Optional, Or, Text
 from deskfind.search.filtering import passing
 from deskfind.search.lexicon import Lexicon
 from deskfind.search.records import Clause
+
+if TYPE_CHECKING:
+    from deskfind.search.similarity import Similarity
 
 PLAIN_FIELDS = (Field.BODY, Field.NAME, Field.TITLE, Field.FOLDER)
 
@@ -31,6 +35,8 @@ class Matching:
         self.lexicon = lexicon
         self.snapshot = lexicon.snapshot
         self.roots = roots
+        self.similarity: Similarity | None = None
+        """Set where the model ranks by meaning."""
         self._filters: dict[Filter, Array] = {}
 
     def docs(self, node: Node) -> Array:
@@ -59,12 +65,12 @@ class Matching:
     def clauses(self, node: Node, doc: int) -> Clause:
         """The expression, with each clause marked as one document meets it or not."""
         children = tree.children_of(node)
-        if type(node) not in _CLAUSE_HEADS and children and not isinstance(node, Near):
+        if type(node) not in _CLAUSE_HEADS and children and not isinstance(node, Near | Meant):
             return self.clauses(children[0], doc)
         met = bool(self.mask(node.child if isinstance(node, Optional) else node)[doc])
         if (
             not children
-            or isinstance(node, Near)
+            or isinstance(node, Near | Meant)
             or (len(children) == 1 and not tree.children_of(children[0]))
         ):
             return Clause(reading(node), met, reading(node))
@@ -83,6 +89,10 @@ class Matching:
             if node not in self._filters:
                 self._filters[node] = passing(self.snapshot, node, self.roots)
             mask |= self._filters[node]
+        elif isinstance(node, Meant):
+            assert self.similarity
+            mask |= self.similarity.mask()
+            self._add(node.enough, mask)
         elif isinstance(node, And | Not | Optional):
             mask |= self.mask(node)
         else:

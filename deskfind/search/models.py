@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from deskfind.index.inversion import Field
 from deskfind.search.classic import cosine, tfidf
+from deskfind.search.fusion import hybrid, meaning
 from deskfind.search.parts import Contribution
 from deskfind.search.scoring import Scoring, unit_parts
 from deskfind.search.standard import standard
@@ -34,4 +35,6 @@ MODELS: dict[str, Callable[[Scoring], list[Contribution]]] = {
     "tfidf": tfidf,
     "cosine": cosine,
     "boolean": boolean,
+    "meaning": meaning,
+    "hybrid": hybrid,
 }

@@ -68,6 +68,12 @@ class Contribution(NamedTuple):
     counts: Array | None = None
     lengths: Array | None = None
 
+    def among(self, scored: Array, wanted: Array) -> "Contribution":
+        """The part for some of the scored documents, with slots that index those."""
+        found, slots = locate(wanted, scored.take(self.slots))
+        counts, lengths = (a if a is None else a[found] for a in (self.counts, self.lengths))
+        return self._replace(slots=slots, values=self.values[found], counts=counts, lengths=lengths)
+
     def parts(self, slots: Array) -> list[tuple[int, Part]]:
         """The part of each of the given documents that has one, with its index among them."""
         found, places = locate(self.slots, slots)

@@ -1,23 +1,28 @@
 """Turns a query's text and options into the tree that is searched for."""
 
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from deskfind.arrays import NONE, Array
-from deskfind.errors import QueryError
+from deskfind.errors import ModelError, QueryError
 from deskfind.index.snapshot import Snapshot
 from deskfind.query import tree
 from deskfind.query.filters import make_filter
 from deskfind.query.parser import Query, parse, side_by_side
-from deskfind.query.tree import Hint, Node
-from deskfind.query.widening import Synonyms, any_words, with_words
+from deskfind.query.tree import Hint, Node, Or, Text
+from deskfind.query.widening import Synonyms, any_words, by_meaning, with_words
 from deskfind.search.lexicon import Lexicon
 from deskfind.search.matching import Matching
 from deskfind.search.options import Options
 from deskfind.storage.settings import Settings
 
+if TYPE_CHECKING:
+    from deskfind.search.similarity import Similarity
+
 _LIKE_WORDS = 12
+_BY_MEANING = ("meaning", "hybrid")
 
 
 @dataclass(frozen=True)
@@ -90,11 +95,31 @@ def make_plan(
             for w in telling_words(lexicon, like, NONE, (), _LIKE_WORDS)
             if w not in options.without
         ]
-        root = with_words(root, words, "from the file") if words else tree.NOTHING
+        root = with_words(root, words, "from the file")
+        if not any(isinstance(node, Text) for node in tree.walk(root)):
+            # With no word to go by, only meaning can find anything.
+            root = tree.all_of([Or((), typed=False), *tree.split_plain(root)[1]], typed=False)
+    matching, hints = Matching(lexicon, settings.folders), query.hints
+    if model in _BY_MEANING:
+        try:
+            matching.similarity = _similarity(lexicon, settings, root, like)
+            root = by_meaning(root, or_any_word=model == "hybrid")
+        except ModelError as error:
+            if options.model:
+                raise
+            model, hints = "standard", (*hints, Hint(f"Searched by words alone. {error}"))
+    if options.rerank is None:
+        options = replace(options, rerank=settings.rerank and model != "boolean")
     try:
         filters = tuple((name, make_filter(name, value)) for name, value in options.filters)
     except ValueError as advice:
         raise QueryError(f"A filter has no meaning. {advice}") from None
-    return Plan(
-        text, options, model, query.hints, Matching(lexicon, settings.folders), root, filters, like
-    )
+    return Plan(text, options, model, hints, matching, root, filters, like)
+
+
+def _similarity(lexicon: Lexicon, settings: Settings, root: Node, like: Array) -> "Similarity":
+    if not settings.meaning:
+        raise ModelError("Search by meaning is off. `deskfind index --meaning` turns it on.")
+    from deskfind.search.similarity import Similarity
+
+    return Similarity(lexicon, settings.meaning_model, root, like)

@@ -10,6 +10,7 @@ from deskfind.arrays import Array
 from deskfind.index.inversion import Field
 from deskfind.index.record import ANCHOR_STEP
 from deskfind.index.snapshot import Snapshot
+from deskfind.meaning.passages import passages_from
 from deskfind.search.marking import Excerpts, character_offsets, matches_in
 from deskfind.search.occurrences import POSITION_MASK
 from deskfind.search.snippets import best_window
@@ -17,6 +18,7 @@ from deskfind.search.units import Unit
 
 SECTION_BYTES = 32 << 10
 _LINE_SEARCH = 2048
+_PARAGRAPH_LEAD = 300
 
 
 class Mark(NamedTuple):
@@ -62,12 +64,12 @@ class Preview:
 
     def section(self, index: int) -> Passage:
         """One of the `section_count` stretches, of about 32 KB, that make up the text."""
-        return self._passage(self._section_start(index), self._section_start(index + 1))
+        return self.passage(self._section_start(index), self._section_start(index + 1))
 
     def page(self, number: int) -> Passage:
         """One page, slide or sheet, counted from 1."""
         bounds = [*self._page_starts[number - 1 : number + 1].tolist(), self._size]
-        return self._passage(bounds[0], bounds[1])
+        return self.passage(bounds[0], bounds[1])
 
     def section_of(self, match: int) -> int:
         """The index of the section in which a match starts."""
@@ -77,7 +79,25 @@ class Preview:
 
     def page_of(self, match: int) -> int | None:
         """The number of the page on which a match starts, if there are pages."""
-        return int(self._page_starts.searchsorted(self._offset_of(match), "right")) or None
+        return self.page_at(self._offset_of(match))
+
+    def page_at(self, offset: int) -> int | None:
+        """The number of the page that holds a byte offset, if there are pages."""
+        return int(self._page_starts.searchsorted(offset, "right")) or None
+
+    def around_best_match(self) -> tuple[int, int]:
+        """The byte range of about a paragraph at the best match, or else at the opening."""
+        offset = self._offset_of(self.best_match) if self.match_count else 0
+        page = self.page_at(offset)
+        floor = int(self._page_starts[page - 1]) if page else 0
+        start = max(offset - _PARAGRAPH_LEAD, floor)
+        if start > floor:
+            before = self._segment.text(self._doc, start, offset)
+            breaks = (
+                before.find(mark) + len(mark) for mark in (b"\n", b". ", b" ") if mark in before
+            )
+            start += next(breaks, len(before))
+        return start, start + len(next(passages_from(self._segment, self._doc, start))[1])
 
     def _section_start(self, index: int) -> int:
         """Just after a line end where one is near, and always between characters."""
@@ -101,7 +121,8 @@ class Preview:
         text = self._segment.text(self._doc, start, int(self._anchors[last]))
         return Excerpts([text], np.array([first * ANCHOR_STEP])), start
 
-    def _passage(self, start: int, stop: int) -> Passage:
+    def passage(self, start: int, stop: int) -> Passage:
+        """The text between two byte offsets that lie between characters."""
         text = self._segment.text(self._doc, start, stop)
         first = max(int(self._anchors[:-1].searchsorted(start, "right")) - 1, 0)
         last = int(self._anchors[:-1].searchsorted(stop))

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,10 +16,13 @@ from deskfind.search.options import DocumentKey
 from deskfind.search.ordering import first_in_order
 from deskfind.search.parts import Part
 from deskfind.search.plan import Plan
-from deskfind.search.records import Clause, Explanation, Hit, Results, Word
+from deskfind.search.records import Clause, Explanation, Hit, Results, Snippet, Word
 from deskfind.search.scoring import Scoring
 from deskfind.search.snippets import snippets_for
-from deskfind.search.units import units_of
+from deskfind.search.units import typed_text, units_of
+
+if TYPE_CHECKING:
+    from deskfind.search.passages import Passage
 
 _KIND_NAMES = [kind.name.lower() for kind in Kind]
 _HITS_PER_PASS = 500
@@ -38,10 +42,18 @@ class Ranking:
         self.total = len(self.docs)
         self.units = units_of(plan.root, plan.matching.lexicon)
         self.words = tuple(Word(unit.label, unit.origin) for unit in self.units)
-        scoring = Scoring(plan.matching.lexicon, plan.root, self.units, self.docs, plan.options)
+        self._scoring = scoring = Scoring(
+            plan.matching, plan.root, self.units, self.docs, plan.options
+        )
         self._parts = MODELS[self.model](scoring) if self.total else []
         self.scores = scoring.total(self._parts)
         self._order = NONE
+        if plan.options.rerank and self.total and (asked := typed_text(plan.root)):
+            from deskfind.search.passages import RERANKED, reranked
+
+            top = first_in_order(self.snapshot, self.docs, self.scores, "relevance", RERANKED)
+            self._parts.append(reranked(scoring, asked, top, self.scores))
+            self.scores = scoring.total(self._parts)
 
     @cached_property
     def best_score(self) -> float:
@@ -78,6 +90,20 @@ class Ranking:
         partial = self.with_some_words()
         some = tuple(partial.hits(0, min(limit or 20, 20), snippets=snippets)) if partial else ()
         return replace(results, hints=tuple(hints), spelling=spelling, partial=some)
+
+    def passages(self, count: int | None) -> list["Passage"]:
+        """The best whole passages of the first hits, best first."""
+        from deskfind.search.passages import Passage, best_passages
+
+        slots = self.order(count or self.total)
+        found = [
+            Passage(hit.path, hit.inside, page, hit.score * share, text)
+            for hit, doc in zip(
+                self.describe(slots, snippets=False), self.docs.take(slots).tolist(), strict=True
+            )
+            for text, page, share in best_passages(self._scoring, doc)
+        ]
+        return sorted(found, key=lambda passage: -passage.score)[:count]
 
     def with_some_words(self) -> "Ranking | None":
         """The ranking that needs only some of the plain words, if that is another search."""
@@ -118,6 +144,20 @@ class Ranking:
             hits += [described[index] for index in ascending.searchsorted(some).tolist()]
         return hits
 
+    def _lead_with_meaning(
+        self, snippets: dict[int, list[Snippet]], docs: Array, parts: list[list[Part]]
+    ) -> None:
+        """Where meaning gave a hit most of its score, its closest passage is its first snippet."""
+        from deskfind.search.passages import meaning_snippet
+
+        for doc, own in zip(docs.tolist(), parts, strict=True):
+            surplus = sum(part.value if part.kind == "meaning" else -part.value for part in own)
+            if surplus > 0 and (snippet := meaning_snippet(self._scoring, doc)):
+                snippets[doc] = [
+                    snippet,
+                    *(s for s in snippets.get(doc, ()) if s.marks and not snippet.marks),
+                ]
+
     def _describe(self, slots: Array, with_snippets: bool) -> list[Hit]:
         snapshot, docs = self.snapshot, self.docs.take(slots)
         parts: list[list[Part]] = [[] for _ in range(len(slots))]
@@ -125,6 +165,8 @@ class Ranking:
             for index, part in contribution.parts(slots):
                 parts[index].append(part)
         snippets = snippets_for(snapshot, self.units, docs) if with_snippets else {}
+        if with_snippets and self._scoring.similarity:
+            self._lead_with_meaning(snippets, docs, parts)
         offline = snapshot.offline.take(docs).tolist()
         scores = self.scores.take(slots).tolist()
         hits: list[Hit] = []

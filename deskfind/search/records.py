@@ -22,7 +22,7 @@ class Snippet:
     words: tuple[int, ...] = ()
     """For each mark, which of the results' `words` it is."""
     label: str = ""
-    """The name of the sheet, if any."""
+    """The name of the sheet, or 'by meaning' for the passage closest to the query."""
 
 
 @dataclass(frozen=True, slots=True)

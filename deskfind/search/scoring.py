@@ -9,7 +9,7 @@ from deskfind.arrays import Array, distinct, locate
 from deskfind.index.inversion import Field
 from deskfind.query.tree import Node, Text
 from deskfind.search import formulas
-from deskfind.search.lexicon import Lexicon
+from deskfind.search.matching import Matching
 from deskfind.search.occurrences import Postings
 from deskfind.search.options import Options
 from deskfind.search.parts import Basis, Contribution
@@ -22,10 +22,12 @@ class Scoring:
     """Scores some documents. No value depends on which documents those are."""
 
     def __init__(
-        self, lexicon: Lexicon, root: Node, units: list[Unit], docs: Array, options: Options
+        self, matching: Matching, root: Node, units: list[Unit], docs: Array, options: Options
     ) -> None:
-        self.lexicon = lexicon
-        self.snapshot = lexicon.snapshot
+        self._matching = matching
+        self.lexicon = matching.lexicon
+        self.snapshot = matching.snapshot
+        self.similarity = matching.similarity
         self.root = root
         self.docs = docs
         """int64, ascending."""
@@ -36,7 +38,7 @@ class Scoring:
 
     def among(self, docs: Array) -> "Scoring":
         """The scoring of other documents for the same query."""
-        return Scoring(self.lexicon, self.root, self.units, docs, self.options)
+        return Scoring(self._matching, self.root, self.units, docs, self.options)
 
     def restrict(self, postings: Postings) -> tuple[Array, Postings]:
         """The postings of the scored documents, and the slot of each in `docs`."""

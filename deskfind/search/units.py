@@ -11,7 +11,7 @@ from deskfind.search.lexicon import Lexicon
 from deskfind.search.matchers import Matcher
 from deskfind.search.matching import fields_of
 from deskfind.search.occurrences import NO_POSTINGS, Postings
-from deskfind.text.common_words import COMMON_WORDS
+from deskfind.text.folding import readable
 
 _HEAVIEST = 1e9
 
@@ -51,10 +51,7 @@ class Unit:
     @property
     def is_common(self) -> bool:
         """Whether it is a plain word like 'the' or 'what'."""
-        node = self.node
-        if not (isinstance(node, Text) and tree.is_plain(node)):
-            return False
-        return len(node.tokens) == 1 and node.tokens[0].word in COMMON_WORDS
+        return isinstance(self.node, Text) and self.node.is_common
 
 
 def units_of(root: Node, lexicon: Lexicon) -> list[Unit]:
@@ -70,6 +67,12 @@ def units_of(root: Node, lexicon: Lexicon) -> list[Unit]:
                 len(units), node, weight, fields, lexicon.whole(node), widest, is_alternative
             )
     return list(units.values())
+
+
+def typed_text(root: Node) -> str:
+    """The words and phrases that the user asked for, without operators."""
+    leaves = (node for node, _, _ in positive_leaves(root))
+    return readable(" ".join(n.text for n in leaves if isinstance(n, Text) and not n.origin))
 
 
 def positive_leaves(root: Node) -> Iterator[tuple[Text | Near, float, bool]]:

@@ -1,0 +1,90 @@
+"""The models that rank by meaning: alone, and added to the standard model."""
+
+from functools import reduce
+
+import numpy as np
+
+from deskfind.arrays import NONE, Array, distinct, joined
+from deskfind.search.matchers import both
+from deskfind.search.parts import Contribution
+from deskfind.search.scoring import Scoring
+from deskfind.search.standard import standard
+
+MEANING_WEIGHT = 1.0
+"""The closest passage gets this many times the best score by words."""
+UNRELATED = 0.1
+"""A cosine up to this is worth nothing."""
+CLOSE = 0.5
+"""If the best cosine is less than this, even it is not worth the full weight."""
+RARE = 10
+"""A word is rare if at most this many files have it."""
+_LABEL = "close in meaning"
+
+
+def meaning(scoring: Scoring) -> list[Contribution]:
+    """The cosine of the closest passage."""
+    assert scoring.similarity
+    cosines = scoring.similarity.by_doc.take(scoring.docs)
+    slots = (cosines > 0).nonzero()[0]
+    return [Contribution(_LABEL, "meaning", None, slots, cosines.take(slots))]
+
+
+def hybrid(scoring: Scoring) -> list[Contribution]:
+    """The standard parts, and one for meaning on their scale.
+
+    The scale is set over all files that have a word of the query, so filters change no score.
+    """
+    similarity = scoring.similarity
+    assert similarity
+    telling = [u for u in scoring.units if not u.is_common] or scoring.units
+    holders = [_distinct([u.postings(f, True).docs for f in u.fields]) for u in telling]
+    worded = _distinct(holders)
+    everyone = scoring.among(_distinct([worded, scoring.docs]))
+    parts = standard(everyone)
+    by_words = everyone.total([part for part in parts if part.kind != "whole"])
+    in_worded = everyone.docs.searchsorted(worded)
+    full = MEANING_WEIGHT * max(float(by_words.take(in_worded).max(initial=0)), 1.0)
+
+    cosines = similarity.by_doc.take(everyone.docs)
+    waiting = np.zeros(len(cosines), np.bool_)
+    waiting[in_worded] = np.isnan(cosines.take(in_worded))
+    if waiting.any():
+        cosines[waiting] = _cosines_by_rank(
+            by_words[waiting], by_words.take(in_worded), similarity.by_doc
+        )
+    values = (cosines - UNRELATED) * (full / (max(similarity.best, CLOSE) - UNRELATED))
+    for label, chosen in ((_LABEL, ~waiting), ("meaning, estimated from its words", waiting)):
+        slots = (chosen & (values > 0)).nonzero()[0]
+        parts.append(Contribution(label, "meaning", None, slots, values.take(slots)))
+
+    # What was typed exactly must lead, whatever meaning adds to the others.
+    lead = full + full / MEANING_WEIGHT
+    parts = [p._replace(values=p.values + 2 * lead) if p.kind == "whole" else p for p in parts]
+    exact = _with_rare_words(scoring)
+    parts.append(
+        Contribution(
+            "it has your rare words",
+            "whole",
+            None,
+            everyone.docs.searchsorted(exact),
+            np.full(len(exact), lead),
+        )
+    )
+    return [part.among(everyone.docs, scoring.docs) for part in parts]
+
+
+def _distinct(docs: list[Array]) -> Array:
+    return distinct(joined(docs))
+
+
+def _cosines_by_rank(scores: Array, all_scores: Array, all_cosines: Array) -> Array:
+    """For files with no vector yet: the n-th best by words is taken to be n-th best by meaning."""
+    ranks = len(all_scores) - np.sort(all_scores).searchsorted(scores, "right")
+    return np.append(-np.sort(-all_cosines[all_cosines > 0]), 0).take(ranks, mode="clip")
+
+
+def _with_rare_words(scoring: Scoring) -> Array:
+    """The files that have every typed word that says something, if one of those is rare."""
+    typed = [unit for unit in scoring.units if not (unit.is_common or unit.origin)]
+    holders = [_distinct([unit.postings(f, False).docs for f in unit.fields]) for unit in typed]
+    return reduce(both, holders) if any(len(docs) <= RARE for docs in holders) else NONE
