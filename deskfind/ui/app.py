@@ -1,0 +1,110 @@
+"""Opens the window, or raises the one that is open."""
+
+import gc
+import os
+import sys
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from deskfind.errors import DeskfindError
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+    from deskfind import Library
+
+_SWITCH_SECONDS = 0.0005
+"""Each of Qt's calls into Python waits this long at most for a thread that is searching."""
+
+
+def main(arguments: list[str]) -> int:
+    """Returns the exit status when the window has quit."""
+    gc.disable()  # Starting makes many objects and no garbage.
+    try:
+        return _run(_application(), arguments)
+    except ImportError as error:
+        return _explain(str(error))
+    except OSError as error:
+        print(f"deskfind: {error}", file=sys.stderr)
+        return 2
+
+
+def _application() -> "QApplication":
+    from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+    from PySide6.QtWidgets import QApplication
+
+    def hear(kind: QtMsgType, context: object, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:  # Qt would abort as soon as this returns.
+            os._exit(_explain(f"{' '.join(heard)} {message.splitlines()[0]}"))
+        heard.append(message)
+
+    heard: list[str] = []
+    qInstallMessageHandler(hear)
+    QApplication.setApplicationName("deskfind")
+    QApplication.setDesktopFileName("deskfind")
+    app = QApplication(["deskfind"])
+    qInstallMessageHandler(None)
+    app.setQuitOnLastWindowClosed(False)
+    return app
+
+
+def _explain(cause: str) -> int:
+    from deskfind.ui.desktop.requirements import advice
+
+    print(advice(cause), file=sys.stderr, flush=True)
+    return 2
+
+
+def _run(app: "QApplication", arguments: list[str]) -> int:
+    from deskfind.storage.home import Home
+    from deskfind.ui.desktop.instance import Instance
+
+    home = Home()
+    home.create()
+    instance = Instance(home)
+    if not instance.claim():
+        return 0
+
+    from deskfind import Library
+    from deskfind.ui.desktop.instance import Signals
+    from deskfind.ui.look import theme
+    from deskfind.ui.window import MainWindow
+
+    _translate(app)
+    theme.follow_system(app)
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    with Library() as library:
+        window = MainWindow(library)
+        sys.excepthook = lambda kind, error, trace: window.report(error)
+        signals = Signals(window.quit)
+        instance.summoned.connect(window.summon)
+        window.finished.connect(app.exit)
+        app.aboutToQuit.connect(window.quit)
+        if not (arguments and _stays_in_tray(library)):
+            window.show()
+        gc.freeze()
+        gc.enable()
+        status = app.exec()
+        instance.release()
+    signals.close()
+    sys.excepthook = sys.__excepthook__
+    return status
+
+
+def _translate(app: "QApplication") -> None:
+    from PySide6.QtCore import QLocale, QTranslator
+
+    from deskfind.ui.resources import resource
+
+    translator = QTranslator(app)
+    if translator.load(QLocale(), "deskfind", "_", str(resource("translations"))):
+        app.installTranslator(translator)
+
+
+def _stays_in_tray(library: "Library") -> bool:
+    """At login, which is the only time that there are arguments."""
+    from PySide6.QtWidgets import QSystemTrayIcon
+
+    with suppress(DeskfindError):
+        return library.settings.tray and QSystemTrayIcon.isSystemTrayAvailable()
+    return False

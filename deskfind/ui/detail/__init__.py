@@ -1,0 +1,1 @@
+"""The pane beside the results, which is about the selected hit."""

@@ -1,0 +1,1 @@
+"""The side pane, for browsing by pointing."""

@@ -1,0 +1,1 @@
+"""Colours, type, icons and the controls that all panes share."""

@@ -1,0 +1,1 @@
+"""A hit's pages, picture or text, with the matches marked."""

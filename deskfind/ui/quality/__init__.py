@@ -1,0 +1,1 @@
+"""How well each ranking model does on the user's own grades."""

@@ -1,0 +1,1 @@
+"""The list of hits and what can be done with them."""

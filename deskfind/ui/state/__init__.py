@@ -1,0 +1,1 @@
+"""What the panes show, kept current by work off the UI thread."""

@@ -1,0 +1,1 @@
+"""What the indexer is doing, and what went wrong."""
