@@ -11,7 +11,6 @@ from deskfind.query.tree import (
     Not,
     Optional,
     Or,
-    Required,
     Text,
     Weighted,
 )
@@ -19,36 +18,41 @@ from deskfind.query.tree import (
 _PLACES = {"from": "the sender", "to": "the recipients"}
 
 
-def reading(node: Node) -> str:
-    """The node as a phrase, with brackets wherever two readings would be possible."""
+def reading(root: Node) -> str:
+    """The query as a phrase, with brackets wherever two readings would be possible."""
+    # Children come before their parents here, so a deep query needs no deep recursion.
+    operands: dict[int, str] = {}
+    for node in reversed(list(tree.walk(root))):
+        below = [operands[id(child)] for child in tree.children_of(node)]
+        said = _saying(node, below)
+        operands[id(node)] = f"({said})" if len(below) > 1 else said
+    return said
+
+
+def _saying(node: Node, below: list[str]) -> str:
     match node:
         case Text():
             return _text(node)
         case Filter():
             return describe_filter(node)
-        case Near((left, right), distance):
-            return f"{_operand(left)} within {_words(distance)} of {_operand(right)}"
-        case Near(children, distance):
-            return f"{', '.join(map(_operand, children))} with at most {_words(distance)} between"
-        case And(children):
-            return " and ".join(map(_operand, children)) or "all files"
-        case Or(children):
-            return " or ".join(map(_operand, children)) or "nothing"
-        case Meant(child):
-            words = " ".join(n.text for n in tree.walk(child) if isinstance(n, Text))
+        case Near(distance=distance) if len(below) == 2:
+            return f"{below[0]} within {_words(distance)} of {below[1]}"
+        case Near(distance=distance):
+            return f"{', '.join(below)} with at most {_words(distance)} between"
+        case And():
+            return " and ".join(below) or "all files"
+        case Or():
+            return " or ".join(below) or "nothing"
+        case Meant():
+            words = " ".join(n.text for n in tree.walk(node) if isinstance(n, Text))
             return f"about “{words}”" if words else "like the file"
-        case Not(child):
-            return f"not {_operand(child)}"
-        case Required(child):
-            return _operand(child)
-        case Optional(child):
-            return f"preferably {_operand(child)}"
-        case Weighted(child, weight):
-            return f"{_operand(child)} ×{weight:g}"
-
-
-def _operand(node: Node) -> str:
-    return f"({reading(node)})" if len(tree.children_of(node)) > 1 else reading(node)
+        case Not():
+            return f"not {below[0]}"
+        case Optional():
+            return f"preferably {below[0]}"
+        case Weighted(weight=weight):
+            return f"{below[0]} ×{weight:g}"
+    return below[0]
 
 
 def _words(count: int) -> str:

@@ -174,7 +174,10 @@ def _in_windows(needed: list[tuple[Spans, int]], distance: int) -> Spans:
     is_complete &= closes - opens - filled <= distance
     if not is_complete.any():
         return NO_SPANS
-    opens, closes = opens[is_complete], np.maximum.accumulate(closes[is_complete])
+    opens, closes = (
+        opens[is_complete],
+        np.maximum.accumulate((opens + filled)[is_complete]) + distance,
+    )
     spans = united([spans for spans, _ in needed])
     windows = opens.searchsorted(spans.starts, "right") - 1
     return spans.take((windows >= 0) & (spans.stops <= closes.take(windows)))

@@ -41,8 +41,12 @@ def best_window(snapshot: Snapshot, units: Sequence[Unit], matches: Matches) -> 
 
 
 def _worth(snapshot: Snapshot, units: Sequence[Unit]) -> Array:
+    """The rarity of each unit, by its index."""
     files = snapshot.statistics(Field.BODY).files
-    return np.array([formulas.rarity(files, len(u.postings(Field.BODY, True).docs)) for u in units])
+    worth = np.zeros(units[-1].index + 1 if units else 0)
+    for unit in units:
+        worth[unit.index] = formulas.rarity(files, len(unit.postings(Field.BODY, True).docs))
+    return worth
 
 
 def _best_windows(matches: Matches, worth: Array, rounds: int) -> Array:
