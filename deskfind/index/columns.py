@@ -1,12 +1,18 @@
-"""Two ways to store arrays in sections: rows of any length, and narrow numbers with outliers."""
+"""Two ways to store arrays in sections: rows of any length, and numbers that are mostly small."""
 
 from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 
-from deskfind.arrays import Array, narrowed, offsets
+from deskfind.arrays import Array, gather, narrowed, offsets, run_starts, spread
+from deskfind.index.compression import compress, decompress
 from deskfind.index.sections import SectionFile, Sections
+
+_BLOCK_BITS = 11
+_BLOCK = 1 << _BLOCK_BITS
+_ZEROS = bytes(_BLOCK)
+_WIDTHS = (1, 1, 2, 4)
 
 
 def ragged_sections(name: str, pieces: list[Array], lengths: Array) -> Sections:
@@ -37,65 +43,97 @@ class Ragged:
 
     def row(self, index: int) -> Array:
         """One row."""
-        return self.values.slice(*self.bounds[index : index + 2].tolist())
+        return self.values.slice(self._edges[index], self._edges[index + 1])
+
+    def views(self, indices: Sequence[int]) -> list[memoryview]:
+        """Some rows, without a copy."""
+        edges, view = self._edges, self.values.view
+        return [view(edges[index], edges[index + 1]) for index in indices]
 
     def rows(self, indices: Array | None = None) -> list[bytes]:
         """The given rows of bytes, or all of them."""
         starts, stops = self.bounds[:-1], self.bounds[1:]
         if indices is not None:
-            if len(indices) * 100 < len(self):
-                return [self.row(index).tobytes() for index in indices.tolist()]
+            if len(indices) * 20 < len(self):
+                return list(map(bytes, self.views(indices.tolist())))
             starts, stops = starts.take(indices), stops.take(indices)
         data = self.values.whole().tobytes()
         return [data[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
 
+    def view(self, index: int) -> memoryview:
+        """One row, whose items read as plain numbers several times as fast as an array's."""
+        return self.values.view(self._edges[index], self._edges[index + 1])
 
-class PatchedWriter:
-    """Stores numbers in a narrow type; the few that do not fit go in a list of their own."""
+    @cached_property
+    def _edges(self) -> memoryview:
+        return self.bounds.data
 
-    def __init__(self, name: str, dtype: type[np.uint8] | type[np.uint16]) -> None:
-        self._name, self._dtype = name, dtype
-        self._count = 0
-        self._pieces: list[Array] = [np.empty(0, dtype)]
-        self._places = [np.empty(0, np.int64)]
-        self._outliers = [np.empty(0, np.uint32)]
+
+class PackedWriter:
+    """Stores numbers that are mostly small: a plain low byte each, and the rest compressed."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+        self._lows = [np.empty(0, np.uint8)]
+        self._blocks: list[bytes] = []
+        self._rest: Array = np.empty(0, np.uint32)
 
     def add(self, values: Array) -> None:
-        """Appends non-negative integers."""
-        limit = np.iinfo(self._dtype).max
-        places = (values >= limit).nonzero()[0]
-        narrow = values.astype(self._dtype)
-        narrow[places] = limit
-        self._pieces.append(narrow)
-        self._places.append(places + self._count)
-        self._outliers.append(values.take(places).astype(np.uint32))
-        self._count += len(values)
+        """Appends non-negative integers below 2**32."""
+        self._lows.append(values.astype(np.uint8))
+        highs = np.concatenate((self._rest, values), dtype=np.uint32, casting="unsafe")
+        full = len(highs) - len(highs) % _BLOCK
+        self._rest = highs[full:].copy()
+        highs >>= 8
+        self._add_blocks(highs[:full].reshape(-1, _BLOCK))
 
     def sections(self) -> Sections:
-        """All that was added."""
-        name = self._name
-        return {name: self._pieces, f"{name}.at": self._places, f"{name}.wide": self._outliers}
+        """All that was added. Nothing may be added afterwards."""
+        self._add_blocks(
+            np.pad(self._rest >> 8, (0, -len(self._rest) % _BLOCK)).reshape(-1, _BLOCK)
+        )
+        return {self._name: self._lows, **bytes_sections(f"{self._name}.high", self._blocks)}
+
+    def _add_blocks(self, blocks: Array) -> None:
+        for block, largest in zip(blocks, blocks.max(axis=1).tolist(), strict=True):
+            width = _WIDTHS[(largest.bit_length() + 7) >> 3]
+            self._blocks.append(compress(block.astype(f"<u{width}").data) if largest else b"")
 
 
-class Patched:
-    """Reads what a PatchedWriter stored."""
+class Packed:
+    """Reads what a PackedWriter stored."""
 
     def __init__(self, file: SectionFile, name: str) -> None:
-        self._narrow = file[name]
-        self._places = file[f"{name}.at"]
-        self._outliers = file[f"{name}.wide"]
+        self._lows = file[name]
+        self._highs = Ragged(file, f"{name}.high")
 
     def gather(self, starts: Array, stops: Array) -> Array:
         """Ascending ranges, end to end, in an unsigned type that holds them."""
-        values = self._narrow.gather(starts, stops)
-        if not len(self._places):
-            return values
-        patches = (values == (1 << 8 * values.itemsize) - 1).nonzero()[0]
-        if not len(patches):
-            return values
-        bounds = offsets(stops - starts)
-        ranges = bounds.searchsorted(patches, "right") - 1
-        places = starts.take(ranges) + patches - bounds.take(ranges)
-        values = values.astype(np.uint32)
-        values[patches] = self._outliers.take(self._places.whole().searchsorted(places))
+        lows = self._lows.gather(starts, stops)
+        if not len(lows):
+            return lows
+        first, end = int(starts[0]) >> _BLOCK_BITS, (int(stops[-1]) + _BLOCK - 1) >> _BLOCK_BITS
+        bounds = self._highs.bounds
+        if bounds[first] == bounds[end]:
+            return lows
+        if end - first <= 2:
+            blocks, shifts = list(range(first, end)), first << _BLOCK_BITS
+        else:
+            starts, stops = starts.astype(np.int64), stops.astype(np.int64)
+            firsts = starts >> _BLOCK_BITS
+            touched = spread(firsts, (stops + _BLOCK - 1) >> _BLOCK_BITS)
+            touched = touched.take(run_starts(touched))
+            blocks, shifts = (
+                touched.tolist(),
+                (firsts - touched.searchsorted(firsts)) << _BLOCK_BITS,
+            )
+        values = gather(self._unpacked(blocks), starts - shifts, stops - shifts).astype(np.uint32)
+        values <<= 8
+        values |= lows
         return values
+
+    def _unpacked(self, blocks: list[int]) -> Array:
+        rows = [decompress(row) if len(row) else _ZEROS for row in self._highs.views(blocks)]
+        if sum(map(len, rows)) == _BLOCK * len(rows):
+            return np.frombuffer(b"".join(rows), np.uint8)
+        return np.concatenate([np.frombuffer(row, f"<u{len(row) >> _BLOCK_BITS}") for row in rows])

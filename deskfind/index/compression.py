@@ -4,8 +4,6 @@ import threading
 
 import zstandard
 
-from deskfind.arrays import Array
-
 
 class _Contexts(threading.local):
     def __init__(self) -> None:
@@ -21,6 +19,6 @@ def compress(data: bytes | memoryview) -> bytes:
     return _contexts.compressor.compress(data)
 
 
-def decompress(block: Array | bytes) -> bytes:
+def decompress(block: bytes | memoryview) -> bytes:
     """What `compress` was given."""
-    return _contexts.decompressor.decompress(block)  # type: ignore[arg-type]
+    return _contexts.decompressor.decompress(block)

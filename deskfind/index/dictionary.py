@@ -120,4 +120,4 @@ class Dictionary:
             yield start * BLOCK, b"".join(map(self._lines, blocks))
 
     def _lines(self, block: int) -> bytes:
-        return decompress(self._blocks.row(block))
+        return decompress(self._blocks.view(block))

@@ -77,20 +77,23 @@ def invert(streams: Sequence[Stream], languages: Sequence[str]) -> Inverted:
     docs, fields, texts, bases = zip(*streams, strict=True)
     text_starts = offsets(np.fromiter(map(len, texts), np.int64) + 1)
     tokens = analyse(b"\n".join(texts))
-    firsts = tokens.starts.searchsorted(text_starts)
+    firsts = tokens.starts.searchsorted(text_starts.astype(np.uint32))
     lengths = np.diff(firsts)
     count = len(tokens.starts)
-    stream_at = np.arange(len(streams), dtype=np.int32).repeat(lengths)
+    stream_at = np.arange(len(streams), dtype=np.min_scalar_type(len(streams))).repeat(lengths)
 
-    field_bits = np.array(fields, np.int64) << SPAN_BITS + 32
-    keys = tokens.ids << TAG_BITS + 32
-    keys[:count] |= (field_bits | 1 << 32).repeat(lengths)
-    keys[:count] |= np.arange(count)
-    keys[count:] |= field_bits.take(stream_at.take(tokens.joined_positions))
-    keys[count:] |= tokens.joined_spans << 32 | tokens.joined_positions
+    field_tags = np.array(fields, np.uint8) << SPAN_BITS
+    keys = np.empty(count + len(tokens.joined_ids), np.int64)
+    np.left_shift(tokens.ids, TAG_BITS, out=keys[:count])
+    keys[:count] |= (field_tags | 1).repeat(lengths)
+    keys[count:] = tokens.joined_ids << TAG_BITS | tokens.joined_spans
+    keys[count:] |= field_tags.take(stream_at.take(tokens.joined_positions))
+    keys <<= 32
+    keys[:count] |= np.arange(count, dtype=np.uint32)
+    keys[count:] |= tokens.joined_positions
     keys.sort()
 
-    places = keys & 0xFFFFFFFF
+    places = keys.astype(np.uint32)
     keys >>= 32
     term_starts = run_starts(keys)
     owners = stream_at.take(places)
@@ -101,7 +104,7 @@ def invert(streams: Sequence[Stream], languages: Sequence[str]) -> Inverted:
     owners = owners.take(posting_starts)
 
     gaps = np.empty(len(keys), np.uint32)
-    np.subtract(places[1:], places[:-1], out=gaps[1:], casting="unsafe")
+    np.subtract(places[1:], places[:-1], out=gaps[1:])
     gaps[posting_starts] = places.take(posting_starts) + (bases - firsts[:-1]).take(owners)
     lists = Lists(
         words=tokens.vocabulary,

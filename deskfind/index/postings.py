@@ -1,11 +1,11 @@
-"""How posting lists are stored: plain narrow arrays, so reading them needs no decoding."""
+"""How posting lists are stored: narrow arrays, any range of which can be read by itself."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from deskfind.arrays import Array, joined, narrowed, offsets, run_lengths, run_starts, spread
-from deskfind.index.columns import Patched, PatchedWriter
+from deskfind.index.columns import Packed, PackedWriter
 from deskfind.index.dictionary import BLOCK, Dictionary, DictionaryWriter
 from deskfind.index.inversion import TAG_BITS, Lists
 from deskfind.index.sections import SectionFile, Sections
@@ -15,7 +15,7 @@ from deskfind.text.stemming import stem_keys
 def posting_sections(ranges: Iterable[Lists], languages: Sequence[str], docs: int) -> Sections:
     """Packs lists, given in ascending ranges of words, for a segment of `docs` documents."""
     dictionary = DictionaryWriter()
-    counts, gaps = PatchedWriter("counts", np.uint8), PatchedWriter("gaps", np.uint16)
+    counts, gaps = PackedWriter("counts"), PackedWriter("gaps")
     doc_type = np.min_scalar_type(docs)
     sections: Sections = {"docs": [np.empty(0, doc_type)], "tags": [np.empty(0, np.uint8)]}
     sizes: Sections = {"first_term": [], "first_posting": [], "first_position": []}
@@ -59,8 +59,8 @@ class PostingLists:
         self.first_posting = file["first_posting"]
         self.first_position = file["first_position"]
         self.docs = file["docs"]
-        self.counts = Patched(file, "counts")
-        self.gaps = Patched(file, "gaps")
+        self.counts = Packed(file, "counts")
+        self.gaps = Packed(file, "gaps")
         self._stem_tables: dict[str, tuple[Array, Array]] = {}
 
     @property

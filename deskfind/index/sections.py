@@ -82,14 +82,20 @@ class SectionFile:
     def __getitem__(self, name: str) -> "Section":
         return Section(self, *self._contents[name])
 
-    def verify(self, start: int = 0, stop: int | None = None) -> None:
-        """Raises DamagedIndexError unless the bytes in the range are as they were written."""
+    def is_verified(self, start: int, stop: int) -> bool:
+        """Whether all of a range of bytes has been verified."""
+        return self._verified.find(0, start // PAGE, -(-stop // PAGE)) < 0
+
+    def verify(self, start: int = 0, stop: int | None = None) -> bool:
+        """Raises DamagedIndexError unless a range is as it was written. False if that was known."""
+        has_read = False
         page, end = start // PAGE, -(-(self._size if stop is None else stop) // PAGE)
         while (page := self._verified.find(0, page, end)) >= 0:
             content = memoryview(self.data)[page * PAGE : min((page + 1) * PAGE, self._size)]
             if xxh3_64_intdigest(content) != self._sums[page]:
                 raise DamagedIndexError(self.name)
-            self._verified[page] = 1
+            self._verified[page] = has_read = True
+        return has_read
 
     def release(self) -> None:
         """Lets the system take back the pages read so far, so a long pass holds few of them."""
@@ -104,6 +110,7 @@ class Section:
         self._file = file
         self._offset = offset
         self._values = np.frombuffer(file.data, dtype, count, offset)
+        self._view = self._values.data
         self._is_verified = False
 
     def __len__(self) -> int:
@@ -119,6 +126,12 @@ class Section:
     def slice(self, start: int, stop: int) -> Array:
         """One range of the array."""
         return self._trusted(start, stop)[start:stop]
+
+    def view(self, start: int, stop: int) -> memoryview:
+        """One range of the array, as a memoryview."""
+        if not self._is_verified:
+            self._trusted(start, stop)
+        return self._view[start:stop]
 
     def take(self, indices: Array) -> Array:
         """The items at ascending indices."""
@@ -136,5 +149,8 @@ class Section:
         if self._is_verified or self._values.nbytes <= _SMALL:
             return self.whole()
         width = self._values.itemsize
-        self._file.verify(self._offset + start * width, self._offset + stop * width)
+        if self._file.verify(self._offset + start * width, self._offset + stop * width):
+            self._is_verified = self._file.is_verified(
+                self._offset, self._offset + self._values.nbytes
+            )
         return self._values

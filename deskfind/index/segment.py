@@ -64,32 +64,29 @@ class Segment(Deriving):
 
     def address(self, doc: int) -> tuple[str, tuple[int, ...]]:
         """The path of a document's file, and its locator inside that file."""
-        return parse_address(self.ragged["address"].row(doc).tobytes())
+        return parse_address(bytes(self.ragged["address"].view(doc)))
 
     def details(self, doc: int) -> dict[str, Any]:
         """Those of `inside`, `fields`, `reason`, `sheets`, `dated` and `ocr` that it has."""
-        row = self.ragged["details"].row(doc)
-        details: dict[str, Any] = json.loads(str(row.data, "ascii")) if len(row) else {}
+        row = self.ragged["details"].view(doc)
+        details: dict[str, Any] = json.loads(str(row, "ascii")) if len(row) else {}
         return details
 
     def text(self, doc: int, start: int = 0, stop: int | None = None) -> bytes:
         """A range of a document's text, by byte offsets."""
-        first = start // TEXT_BLOCK
-        ends = self.ragged["blocks"].row(doc)
-        end = len(ends) if stop is None else -(-stop // TEXT_BLOCK)
+        first, skipped = divmod(start, TEXT_BLOCK)
+        ends = self.ragged["blocks"].view(doc)
         stored = self.ragged["text"]
         origin = int(stored.bounds[doc])
-        at = origin + (int(ends[first - 1]) if first else 0)
-        blocks = []
-        for block_end in ends[first:end].tolist():
-            blocks.append(decompress(stored.values.slice(at, origin + block_end)))
-            at = origin + block_end
-        shift = first * TEXT_BLOCK
-        return b"".join(blocks)[start - shift : None if stop is None else stop - shift]
+        at, blocks = origin + (ends[first - 1] if first else 0), []
+        for end in ends[first : None if stop is None else -(-stop // TEXT_BLOCK)]:
+            blocks.append(decompress(stored.values.view(at, origin + end)))
+            at = origin + end
+        return b"".join(blocks)[skipped : None if stop is None else stop - start + skipped]
 
     def links(self, doc: int) -> list[str]:
         """A document's link targets, as written."""
-        row = self.ragged["links"].row(doc)
+        row = self.ragged["links"].view(doc)
         return decompress(row).decode().split("\n") if len(row) else []
 
     def document(self, doc: int) -> Document:

@@ -25,7 +25,7 @@ def telling_words(
     uses = Counter[bytes]()
     for segment, doc in map(snapshot.locate, relevant.tolist()):
         tokens = analyse(segment.text(doc, 0, _BYTES_READ).decode(errors="ignore").encode())
-        counts = np.bincount(tokens.ids[: len(tokens.starts)], minlength=len(tokens.vocabulary))
+        counts = np.bincount(tokens.ids, minlength=len(tokens.vocabulary))
         uses.update(
             {
                 w: n

@@ -1,6 +1,6 @@
 """Turns text into tokens: folded words and joined compounds, each with its position."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress, islice
 from operator import ne
@@ -9,10 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from deskfind.arrays import Array, offsets, spread
+from deskfind.arrays import NONE, Array, offsets, spread
 from deskfind.text.folding import fold_words, readable
 from deskfind.text.splitting import compounds, split
 
+_PIECE = 1 << 18
+"""Text is split this many bytes at a time, so that the arrays stay in the processor's cache."""
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _BYTE_MASKS = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _lacks_letters = bytes.isdigit
@@ -29,41 +31,89 @@ class Token(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Tokens:
-    """All tokens of a text: first its words in order, then its joined forms."""
+    """All tokens of a text: a word at each position, and the joined forms in no order."""
 
     vocabulary: list[bytes]
     """The distinct folded words, ascending."""
     ids: Array
-    """int64: each token's index in `vocabulary`."""
+    """int64: the index in `vocabulary` of the word at each position."""
     starts: Array
-    """int64: the byte offset of each position."""
+    """uint32: the byte offset of each position."""
+    joined_ids: Array
     joined_positions: Array
     joined_spans: Array
 
 
+class _Piece(NamedTuple):
+    """The tokens of a stretch of text, each as an index into the stretch's distinct spellings."""
+
+    word_starts: Array
+    word_spellings: Array
+    joined_positions: Array
+    joined_spans: Array
+    joined_spellings: Array
+    hashes: Array
+    """With `starts`, `stops` and `is_word`: one occurrence of each spelling."""
+    starts: Array
+    stops: Array
+    is_word: Array
+
+
 def analyse(text: bytes) -> Tokens:
     """Analyses valid UTF-8. Python touches each distinct spelling once, never each token."""
-    words = split(text)
-    firsts, spans = compounds(words)
-    starts = np.concatenate((words.starts, words.starts.take(firsts)))
-    stops = np.concatenate((words.stops, words.stops.take(firsts + spans - 1)))
-    padded = text + b"\n" * 8
-    twins = _find_twins(_fingerprints(padded, starts, stops))
-    samples = (twins == np.arange(len(twins))).nonzero()[0]
-    samples, folded = _fold_samples(padded, samples, starts, stops)
-
-    usable = (samples < len(words.starts)) | ~np.frombuffer(
-        bytes(map(_lacks_letters, folded)), np.bool_
-    )
+    every = _Piece(*map(np.concatenate, zip(*_pieces(text), strict=True)))
+    samples, kinds = _distinct(every.hashes)
+    order, folded = _fold_ranges(text, every.starts.take(samples), every.stops.take(samples))
+    usable = every.is_word.take(samples.take(order))
+    usable |= ~np.frombuffer(bytes(map(_lacks_letters, folded)), np.bool_)
     vocabulary, ranks = rank_words(list(compress(folded, usable.tolist())))
-    sample_ids = np.full(len(twins), -1, np.int64)
-    sample_ids[samples[usable]] = ranks
-    ids = sample_ids.take(twins)
+    ids = np.full(len(samples), -1, np.int64)
+    ids[order[usable]] = ranks
+    ids = ids.take(kinds)
 
-    kept = ids[len(words.starts) :] >= 0
-    if not kept.all():
-        ids = np.concatenate((ids[: len(words.starts)], ids[len(words.starts) :][kept]))
-    return Tokens(vocabulary, ids, words.starts, firsts[kept], spans[kept])
+    joined_ids = ids.take(every.joined_spellings)
+    kept = joined_ids >= 0
+    return Tokens(
+        vocabulary=vocabulary,
+        ids=ids.take(every.word_spellings),
+        starts=every.word_starts,
+        joined_ids=joined_ids[kept],
+        joined_positions=every.joined_positions[kept],
+        joined_spans=every.joined_spans[kept],
+    )
+
+
+def _pieces(text: bytes) -> Iterator[_Piece]:
+    """Cuts at line ends or spaces. Offsets, positions and spellings count from the text's start."""
+    start = position = spellings = 0
+    while True:
+        limit = start + _PIECE
+        stop = (
+            text.find(b"\n", limit, limit + _PIECE) + 1 or text.find(b" ", limit) + 1 or len(text)
+        )
+        piece = text[start:stop]
+        words = split(piece)
+        firsts, spans = compounds(words)
+        starts = np.concatenate((words.starts, words.starts.take(firsts)))
+        stops = np.concatenate((words.stops, words.stops.take(firsts + spans - 1)))
+        hashes = _fingerprints(piece + bytes(8), starts, stops)
+        samples, kinds = _distinct(hashes)
+        kinds += spellings
+        count = len(words.starts)
+        yield _Piece(
+            word_starts=(words.starts + start).astype(np.uint32),
+            word_spellings=kinds[:count].astype(np.uint32),
+            joined_positions=firsts + position,
+            joined_spans=spans,
+            joined_spellings=kinds[count:].astype(np.uint32),
+            hashes=hashes.take(samples),
+            starts=starts.take(samples) + start,
+            stops=stops.take(samples) + start,
+            is_word=samples < count,
+        )
+        if stop == len(text):
+            return
+        start, position, spellings = stop, position + count, spellings + len(samples)
 
 
 def tokens_of(texts: Sequence[str]) -> list[tuple[Token, ...]]:
@@ -126,38 +176,41 @@ def _fingerprints(padded: bytes, starts: Array, stops: Array) -> Array:
     return result
 
 
-def _find_twins(hashes: Array) -> Array:
-    """For each hash, the index of one equal hash, the same for all that are equal (int64)."""
-    bits = min(max(len(hashes).bit_length(), 8), 19)
+def _distinct(hashes: Array) -> tuple[Array, Array]:
+    """The index of one of each distinct hash, and for every hash, which of those it equals.
+
+    All hashes are written into a table at once. Those that lose their slot to another try again.
+    """
+    bits = min(max(len(hashes).bit_length(), 8), 20)
     table = np.empty(1 << bits, np.int64)
-    waiting = np.arange(len(hashes))
-    twins, mixed = waiting, hashes
+    everyone = waiting = twins = np.arange(len(hashes))
+    mixed = hashes
     while len(waiting):
         slots = (mixed >> 64 - bits).view(np.int64)
         table[slots] = waiting
         winners = table.take(slots)
-        if len(waiting) == len(hashes):
+        if waiting is everyone:
             twins, own = winners, hashes
         else:
             twins[waiting], own = winners, hashes.take(waiting)
         lost = (hashes.take(winners) != own).nonzero()[0]
         waiting, mixed = waiting.take(lost), mixed.take(lost)
         mixed = (mixed ^ mixed >> 31) * _MIXER
-    return twins
+    samples = (twins == everyone).nonzero()[0]
+    kinds = np.empty(len(hashes), np.int64)
+    kinds[samples] = everyone[: len(samples)]
+    return samples, kinds.take(twins)
 
 
-def _fold_samples(
-    padded: bytes, samples: Array, starts: Array, stops: Array
-) -> tuple[Array, list[bytes]]:
-    """Folds the chosen tokens, ASCII ones apart from the rest, since they fold far faster."""
-    if not len(samples):
-        return samples, []
-    starts, stops = starts.take(samples), stops.take(samples) + 1
-    lines = np.frombuffer(padded, np.uint8).take(spread(starts, stops))
-    bounds = offsets(stops - starts)
+def _fold_ranges(text: bytes, starts: Array, stops: Array) -> tuple[Array, list[bytes]]:
+    """The folded ranges, and the order that they come in: ASCII first, as it folds far faster."""
+    if not len(starts):
+        return NONE, []
+    sizes = stops - starts + 1
+    lines = np.frombuffer(text, np.uint8).take(spread(starts, stops + 1), mode="clip")
+    bounds = offsets(sizes)
     lines[bounds[1:] - 1] = ord("\n")
-    wide = np.zeros(len(samples), np.bool_)
-    wide[bounds.searchsorted((lines >= 0xC0).nonzero()[0], "right") - 1] = True
-    in_wide = wide.repeat(stops - starts)
+    wide = np.maximum.reduceat(lines, bounds[:-1]) >= 0x80
+    in_wide = wide.repeat(sizes)
     folded = fold_words(lines[~in_wide].tobytes()) + fold_words(lines[in_wide].tobytes())
-    return np.concatenate((samples[~wide], samples[wide])), folded
+    return np.concatenate(((~wide).nonzero()[0], wide.nonzero()[0])), folded

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from deskfind.text.characters import APOSTROPHES, HYPHENS
@@ -77,9 +78,12 @@ def fold(text: str) -> str:
 
 def fold_words(lines: bytes) -> list[bytes]:
     """The indexed form of each line, where a line is a word or a compound and ends in `\\n`."""
-    words = fold(lines.decode()).encode().translate(None, _JOINERS).split(b"\n")[:-1]
-    if max(map(len, words), default=0) > LONGEST_WORD:
-        return [_abridged(word) if len(word) > LONGEST_WORD else word for word in words]
+    folded = fold(lines.decode()).encode().translate(None, _JOINERS)
+    words = folded.split(b"\n")[:-1]
+    if len(folded) > LONGEST_WORD:
+        ends = (np.frombuffer(folded, np.uint8) == ord("\n")).nonzero()[0]
+        for index in (np.diff(ends, prepend=-1) > LONGEST_WORD + 1).nonzero()[0].tolist():
+            words[index] = _abridged(words[index])
     return words
 
 

@@ -65,13 +65,14 @@ def split(text: bytes) -> Words:
 
     starts = (edges & _STARTS).view(np.bool_).nonzero()[0]
     stops = (edges >= _ENDS).nonzero()[0]
-    if any(sign in text for sign in (b"++", b"#", b"\xef\xbc")):
-        _take_signs(text, roles, starts, stops)
+    _take_signs(text, roles, starts, stops)
     return Words(starts, stops, roles)
 
 
 def _take_signs(text: bytes, roles: Array, starts: Array, stops: Array) -> None:
     signed = (roles[1:].take(stops) == ch.SIGN).nonzero()[0]
+    if not len(signed):
+        return
     for word in signed[stops.take(signed) - starts.take(signed) <= 3].tolist():
         start = starts[word]
         if name := _SIGNED_NAME.match(text[start : start + 12].decode(errors="ignore")):

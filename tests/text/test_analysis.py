@@ -1,6 +1,7 @@
 """The analysis gives the same tokens whichever way it is asked."""
 
 import unicodedata
+from unittest import mock
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -20,11 +21,14 @@ def words(text):
 @seeded
 @given(TEXTS)
 def test_indexing_and_queries_see_the_same_tokens(text):
-    bulk = analyse(text.encode())
+    with mock.patch("deskfind.text.analysis._PIECE", 16):
+        bulk = analyse(text.encode())
     count = len(bulk.starts)
     positions = [*range(count), *bulk.joined_positions.tolist()]
     spans = [1] * count + bulk.joined_spans.tolist()
-    found = zip((bulk.vocabulary[i] for i in bulk.ids), positions, spans, strict=True)
+    found = zip(
+        (bulk.vocabulary[i] for i in (*bulk.ids, *bulk.joined_ids)), positions, spans, strict=True
+    )
 
     assert sorted(found) == sorted(tokens_of([text])[0])
     assert bulk.vocabulary == sorted(set(bulk.vocabulary))
