@@ -3,7 +3,7 @@
 import gc
 import os
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING
 
 from deskfind.errors import DeskfindError
@@ -66,18 +66,24 @@ def _run(app: "QApplication", arguments: list[str]) -> int:
         return 0
 
     from deskfind import Library
-    from deskfind.ui.desktop.instance import Signals
     from deskfind.ui.look import theme
     from deskfind.ui.window import MainWindow
 
     _translate(app)
     theme.follow_system(app)
     sys.setswitchinterval(_SWITCH_SECONDS)
-    with Library() as library:
+    with Library() as library, ExitStack() as cleanup:
+
+        def open_to_the_system() -> None:
+            from deskfind.ui.desktop.signals import leaving_on_signal
+
+            cleanup.enter_context(leaving_on_signal(window.quit))
+            instance.listen(window.summon)
+
+        cleanup.callback(instance.release)
         window = MainWindow(library)
         sys.excepthook = lambda kind, error, trace: window.report(error)
-        signals = Signals(window.quit)
-        instance.summoned.connect(window.summon)
+        window.started.connect(open_to_the_system)
         window.finished.connect(app.exit)
         app.aboutToQuit.connect(window.quit)
         if not (arguments and _stays_in_tray(library)):
@@ -85,8 +91,6 @@ def _run(app: "QApplication", arguments: list[str]) -> int:
         gc.freeze()
         gc.enable()
         status = app.exec()
-        instance.release()
-    signals.close()
     sys.excepthook = sys.__excepthook__
     return status
 

@@ -33,13 +33,14 @@ if TYPE_CHECKING:
     from deskfind.ui.desktop.tray import Tray
     from deskfind.ui.welcome import Welcome
 
-_INDEXER_DELAY_MS = 200
-"""The indexer starts once the window is up, so that the two do not compete."""
+_START_MS = 150
 
 
 class MainWindow(QWidget):
     """It leaves the library open: whoever made that closes it after `finished`."""
 
+    started = Signal()
+    """The window is up, so there is time for what it can open without."""
     finished = Signal()
 
     def __init__(self, library: Library) -> None:
@@ -72,7 +73,8 @@ class MainWindow(QWidget):
         indexing.changed.connect(search.refresh)
         indexing.changed.connect(self._follow_tray)
         search.change()
-        self._start = delay(self, _INDEXER_DELAY_MS, indexing.start)
+        self.started.connect(indexing.start)
+        self._start = delay(self, _START_MS, self.started.emit)
         self._start.start()
 
     def report(self, error: BaseException) -> None:

@@ -2,14 +2,17 @@
 
 import time
 
-from PySide6.QtCore import QCoreApplication, QEvent, QPoint, Qt, QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtCore import QCoreApplication, QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMenu, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QMenu, QWidget
+from shiboken6 import isValid
 
+from deskfind.ui.results.actions import dragged
 from deskfind.ui.window import MainWindow
 
 LEFT = Qt.MouseButton.LeftButton
+NONE = Qt.KeyboardModifier.NoModifier
 
 
 def until(condition, seconds=30):
@@ -42,9 +45,37 @@ class Driver:
         self.settle()
 
     def close(self):
+        """Quits, and returns the error that the window was showing, if any."""
+        if not isValid(self.window):
+            return ""
+        error = "" if self.window.banner.isHidden() else self.window.banner.text.text()
         self.window.quit()
         self.window.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        return error
+
+    def error(self):
+        """Waits for an error to be shown, dismisses it, and returns it."""
+        until(self.window.banner.isVisible)
+        self.click("Dismiss")
+        return self.window.banner.text.text()
+
+    def pick(self, path):
+        """Answers the open file dialog."""
+        dialog = self.dialog()
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.settle()
+
+    def drop(self, path):
+        data = dragged([str(path)])
+        for kind in (QDragEnterEvent, QDropEvent):
+            event = kind(
+                QPointF(9, 9), Qt.DropAction.CopyAction | Qt.DropAction.MoveAction, data, LEFT, NONE
+            )
+            QApplication.sendEvent(self.window, event)
+            assert event.dropAction() == Qt.DropAction.CopyAction
+        self.settle()
 
     def settle(self):
         """Waits until the window has nothing left to ask or to show."""
@@ -55,6 +86,7 @@ class Driver:
 
     def search(self, text):
         self.window.summon()
+        QCoreApplication.processEvents()
         self.field.insert(text)
         self.settle()
         return self.names()
@@ -94,7 +126,7 @@ class Driver:
         number = [text.startswith(start) for text in texts(block_list)].index(True)
         self.click_row(block_list, number, x)
 
-    def click_row(self, view, number, x=80, modifier=Qt.KeyboardModifier.NoModifier):
+    def click_row(self, view, number, x=80, modifier=NONE):
         index = view.model().index(number, 0)
         view.scrollTo(index)
         point = QPoint(x, view.visualRect(index).center().y())
@@ -119,5 +151,4 @@ class Driver:
 
     def dialog(self):
         """The newest dialog that is open."""
-        shown = lambda: [d for d in self.window.findChildren(QDialog) if d.isVisible()]
-        return until(shown)[-1]
+        return until(lambda: [d for d in self.window.findChildren(QDialog) if d.isVisible()])[-1]

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
 
 from deskfind import Library
 from deskfind.search.records import Hit
 from deskfind.ui.commands import Commands
-from deskfind.ui.look.controls import Button, Line, Look
+from deskfind.ui.look.controls import Button, Label, Line, Look
 from deskfind.ui.look.layouts import column, holder, row, rule
 from deskfind.ui.look.theme import Type
 from deskfind.ui.results.actions import Actions
@@ -46,6 +47,11 @@ class DetailPane(QFrame):
         self._is_built = self._was_pair = False
         self.setObjectName("surface")
         self.setMinimumWidth(330)
+        self._empty = Label(tr("The file that you select is shown here."), tone="muted")
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._empty.hide()
+        self._column = column(self._empty)
+        self.setLayout(self._column)
         search.settled.connect(self._show)
         results.view.selected.connect(self._follow_selection)
         results.view.copies_asked.connect(partial(self.show_tab, DETAILS))
@@ -100,7 +106,7 @@ class DetailPane(QFrame):
                 grow=self._stack,
             )
         )
-        self.setLayout(column(self._content))
+        self._column.addWidget(self._content)
         self._is_built = True
 
     def _page(self) -> "PreviewPane | WhyPane | RelatedPane":
@@ -123,6 +129,7 @@ class DetailPane(QFrame):
 
     def _show(self) -> None:
         answer, rows = self._search.answer, self._results.view.selected_rows()
+        self._empty.setVisible(not rows)
         if not (answer and rows):
             for page in self.pages.values():
                 page.clear()

@@ -13,7 +13,7 @@ from deskfind.ui.look.theme import Type
 from deskfind.ui.results.actions import Actions
 from deskfind.ui.state.answer import Answer
 from deskfind.ui.state.search import Search
-from deskfind.ui.wording import day, one_line, size, tr, whereabouts
+from deskfind.ui.wording import day, one_line, short_path, size, tr, whereabouts
 
 _MOST_LINKS = 100
 
@@ -54,6 +54,7 @@ class RelatedPane(BlockList):
             "subject": tr("Subject"),
         }
         yield Heading(tr("About this file"), f"{size(hit.size)}  ·  {day(hit.date)}")
+        yield Paragraph(short_path(hit.location), Type.BODY, "muted")
         for key, value in fields.items():
             yield Paragraph(f"{names[key]}: {one_line(value[:500])}")
         if copies:

@@ -61,10 +61,12 @@ class Histogram(QWidget):
                 colour = theme.tint(colours.accent, 1 if is_lit else 0.42)
                 canvas.fill(bar.adjusted(gap, _BARS - height, -gap, 0), colour, min(2, height / 2))
             line.translate(0, theme.line_height() + _BARS + 9)
-            labels = [filter_label("date", entry.value) for entry in self.counts]
+            labels = [filter_label("date", entry.value) for entry in self.counts] or [
+                tr("No files")
+            ]
             if len(labels) == 1:
                 canvas.line(line, labels[0], Type.SMALL, muted, Qt.AlignmentFlag.AlignHCenter)
-            elif labels:
+            else:
                 canvas.line(line, labels[0], Type.SMALL, muted)
                 canvas.line(line, labels[-1], Type.SMALL, muted, RIGHT)
             if self.hasFocus():

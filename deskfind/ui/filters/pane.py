@@ -43,11 +43,10 @@ class FilterPane(QWidget):
         chosen = dict(answer.options.filters).get("dir", "")
 
         def job() -> tuple[Facets, list[Branch]]:
-            facets = answer.browser.facets()
+            facets = answer.hits.facets()
             return facets, branches(facets.folders, answer.settings.folders, opened, chosen)
 
-        if not answer.is_partial:
-            self._search.browse("facets", job, lambda counted: self._show(*counted))
+        self._search.browse("facets", job, lambda counted: self._show(*counted))
 
     def _show(self, facets: Facets, tree: list[Branch]) -> None:
         filters = self._search.options.filters
@@ -61,8 +60,9 @@ class FilterPane(QWidget):
         kinds |= {value: kinds.get(value, 0) for name, value in filters if name == "type"}
         blocks += [Heading(tr("Kind"))] * bool(kinds)
         blocks += [self._entry("type", kind, kind, count) for kind, count in kinds.items()]
-        blocks.append(Heading(tr("Size")))
-        blocks += [self._entry("size", size.value, "size", size.count) for size in facets.sizes]
+        if any(size.count or ("size", size.value) in filters for size in facets.sizes):
+            blocks.append(Heading(tr("Size")))
+            blocks += [self._entry("size", size.value, "size", size.count) for size in facets.sizes]
         self.list.show_blocks(blocks)
         self.histogram.show_counts(facets.dates, dict(filters).get("date", ""))
 

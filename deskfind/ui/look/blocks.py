@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from PySide6.QtCore import (
     QAbstractListModel,
@@ -19,7 +20,7 @@ from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QSt
 
 from deskfind.ui.look import theme
 from deskfind.ui.look.canvas import RIGHT, Canvas, Marks, text_height, text_width
-from deskfind.ui.look.controls import ENTER_KEYS, show_menu
+from deskfind.ui.look.controls import ENTER_KEYS, show_menu, shows_focus
 from deskfind.ui.look.theme import Type
 from deskfind.ui.wording import tooltip
 
@@ -146,7 +147,7 @@ class _Delegate(QStyledItemDelegate):
         if block.action and option.state & QStyle.StateFlag.State_MouseOver:
             canvas.fill(ground, theme.tint(canvas.colours.faint, 0.13), 7)
         block.paint(canvas, rect)
-        if option.state & QStyle.StateFlag.State_HasFocus:
+        if option.state & QStyle.StateFlag.State_HasFocus and shows_focus(view):
             canvas.outline(ground, canvas.colours.accent, 7, 1.5)
 
 
@@ -193,18 +194,22 @@ class BlockList(QListView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         index = self.indexAt(QPoint(0, event.position().toPoint().y()))
         if index.isValid() and event.button() == Qt.MouseButton.LeftButton:
-            self.blocks[index.row()].press(event.position().x() - self.margin)
+            self._act(
+                index.row(),
+                partial(self.blocks[index.row()].press, event.position().x() - self.margin),
+            )
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         """The first click has acted already."""
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self.window().setAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
         index, key = self.currentIndex(), event.key()
         block = self.blocks[index.row()] if index.isValid() else None
         if block and block.action and key in (*ENTER_KEYS, Qt.Key.Key_Space):
-            block.action()
+            self._act(index.row(), block.action)
         elif block and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            block.unfold(key == Qt.Key.Key_Right)
+            self._act(index.row(), partial(block.unfold, key == Qt.Key.Key_Right))
         else:
             super().keyPressEvent(event)
 
@@ -213,3 +218,11 @@ class BlockList(QListView):
         index = self.indexAt(event.pos()) if by_mouse else self.currentIndex()
         if index.isValid() and (fill := self.blocks[index.row()].fill_menu):
             show_menu(self, event.globalPos(), fill)
+
+    def _act(self, number: int, action: Callable[[], object]) -> None:
+        """If the block opens into more, brings the first of those into sight."""
+        count = len(self.blocks)
+        action()
+        if len(self.blocks) > count:
+            self.scrollTo(self._model.index(number + 1))
+            self.scrollTo(self._model.index(number))

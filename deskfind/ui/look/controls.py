@@ -162,7 +162,7 @@ class Button(QPushButton):
             if look is not Look.TAB:
                 canvas.fill(rect, theme.tint(colours.faint, 0.3 if self.isDown() else 0.16), radius)
             colour = colours.text if colour == colours.muted else colour
-        if self.hasFocus():
+        if shows_focus(self):
             canvas.outline(
                 rect, colours.text if look is Look.PRIMARY else colours.accent, radius, 2
             )
@@ -220,8 +220,14 @@ class Switch(QCheckBox):
             colours = canvas.colours
             canvas.fill(QRectF(3, 3, 36, 20), colours.accent if is_on else colours.faint, 10)
             canvas.fill(QRectF(21 if is_on else 5, 5, 16, 16), "#ffffff", 8)
-            if self.hasFocus():
+            if shows_focus(self):
                 canvas.outline(QRectF(self.rect()), colours.accent, 12, 2)
+
+
+def shows_focus(widget: QWidget) -> bool:
+    """A focus ring appears only once the keyboard has been used to move about."""
+    by_keys = widget.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+    return by_keys and widget.hasFocus()
 
 
 def show_menu(parent: QWidget, position: QPoint, fill: Callable[[QMenu], None]) -> None:

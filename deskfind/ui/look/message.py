@@ -38,7 +38,7 @@ class Message(QWidget):
         for label in (self.title, self.body):
             label.setMinimumWidth(1)
         items = (self._emblem, self.title, self.body, 8, self._offers, None)
-        self.setLayout(column(*items, gap=6, margins=(24, 24, 24, 12)))
+        self.setLayout(column(*items, gap=6, margins=(16, 16, 16, 12)))
 
     def say(self, icon: str, title: str, body: str = "", offers: Sequence[Offer] = ()) -> None:
         """Replaces the message. Without an icon it is compact. The first offer stands out."""

@@ -133,6 +133,8 @@ QLineEdit, QSpinBox, QPlainTextEdit#editor, QListWidget { background: %(surface)
     border: 1px solid %(line)s; border-radius: 7px; padding: 6px 8px }
 QLineEdit:focus, QSpinBox:focus, QPlainTextEdit#editor:focus, QListWidget:focus {
     border-color: %(accent)s }
+QListWidget { outline: none } QListWidget::item { padding: 4px; border-radius: 5px }
+QListWidget::item:selected { background: %(selected)s; color: %(text)s }
 QLineEdit#search { border-radius: 10px; padding: 0 }
 QLabel[tone=muted] { color: %(muted)s } QLabel[tone=warning] { color: %(warning)s }
 QLabel:disabled { color: %(faint)s }

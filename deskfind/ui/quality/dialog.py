@@ -102,7 +102,7 @@ class QualityDialog(Dialog):
             for query in queries:
                 ndcg = by_query[query]
                 best = max(ndcg, key=ndcg.__getitem__)
-                note = tr("Loses to {} with {:.3f}").format(_name(best), ndcg[best])
+                note = tr("Loses to {}, which has {:.3f}").format(_name(best), ndcg[best])
                 yield Item(
                     icon,
                     one_line(query),

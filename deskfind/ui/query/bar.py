@@ -33,7 +33,7 @@ class QueryBar(QWidget):
         self.history.offer(self._fill_history)
         self._folders: list[str] = []
         self._offers = [
-            Button("", partial(self._search_within, index), Look.CHIP, "folder")
+            Button(tr("Folder"), partial(self._search_within, index), Look.CHIP, "folder")
             for index in range(_MOST_FOLDERS)
         ]
         self.field.setLayout(row(None, self._clear, margins=(0, 0, 5, 0)))
@@ -71,10 +71,8 @@ class QueryBar(QWidget):
     def _show_reading(self) -> None:
         answer, said = self._search.answer, ""
         hints = answer.ranking.hints if answer else ()
-        if answer and answer.is_partial:
-            return
         if answer and (answer.text.strip() or answer.options.filters or answer.options.like):
-            reading = tr("Searching for {}").format(answer.ranking.reading)
+            reading = tr("Searching for {}").format(answer.hits.ranking.reading)
             said = "  ".join([*(hint.message for hint in hints[:2]), reading])
         elif answer and answer.settings.folders:
             said = tr("Type words from a file or from its name, or browse with the filters.")
@@ -84,7 +82,7 @@ class QueryBar(QWidget):
 
     def _find_folders(self) -> None:
         if answer := self._search.answer:
-            job = partial(answer.browser.matching_folders, _MOST_FOLDERS)
+            job = partial(answer.hits.matching_folders, _MOST_FOLDERS)
             self._search.browse("folders", job, partial(self._offer, answer.settings.folders))
         else:
             self._offer((), [])

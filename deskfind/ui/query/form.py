@@ -9,7 +9,7 @@ from deskfind.query.lexer import Sort, lex
 from deskfind.ui.look.controls import Label
 from deskfind.ui.look.dialogs import Dialog
 from deskfind.ui.look.layouts import holder, row
-from deskfind.ui.look.theme import Type
+from deskfind.ui.look.theme import Type, line_height
 from deskfind.ui.wording import tr
 
 _QUOTES = '"“”„‟＂'
@@ -55,7 +55,9 @@ def ask_query(parent: QWidget, then: Callable[[str], object]) -> None:
         fields.append(field := QLineEdit())
         field.setAccessibleName(name)
         field.setMinimumWidth(280)
-        form.addRow(name, field)
+        label = Label(name)
+        label.setMinimumHeight(line_height() + 13)
+        form.addRow(label, field)
     distance.setAccessibleName(tr("Most words between"))
     distance.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
     distance.setValue(5)

@@ -1,14 +1,12 @@
 """Says why there are no hits, and offers what might find some."""
 
-from dataclasses import replace
 from functools import partial
 
 from deskfind.errors import DamagedIndexError, QueryError
-from deskfind.search.browsing import Browser
 from deskfind.search.records import Results
 from deskfind.ui.commands import Commands
 from deskfind.ui.look.message import Message, Offer
-from deskfind.ui.state.answer import Answer, Cause, Place, answer_at
+from deskfind.ui.state.answer import Answer
 from deskfind.ui.state.indexing import Indexing
 from deskfind.ui.state.search import Search
 from deskfind.ui.wording import tr
@@ -27,22 +25,22 @@ class NoHits(Message):
 
     def _follow(self) -> None:
         answer = self._search.answer
-        if answer and (answer.is_partial or answer.row_count):
-            self.setVisible(answer.is_partial)
-        elif self._search.is_fusing:
-            self.say("", tr("Searching by meaning…"), tr("No file has these very words."))
-            self.show()
-        elif self.isHidden():
+        if answer and answer.total:
+            self.hide()
+            return
+        if self._search.is_fusing:
+            self.say("", tr("Searching by meaning…"), tr("No file has all these words."))
+        elif self.isHidden():  # Otherwise the last advice stays until the next, and nothing jumps.
             self.say("", tr("No files match"))
-            self.show()
+        self.show()
 
     def _advise(self) -> None:
         answer = self._search.answer
-        if answer and not (answer.row_count or self._search.is_fusing):
-            job = partial(_advice, answer, self._search.place())
-            self._search.browse("advice", job, lambda advice: self._explain(answer, *advice))
+        if answer and not (answer.total or self._search.is_fusing):
+            job = partial(answer.hits.ranking.results, 1, snippets=False)
+            self._search.browse("advice", job, partial(self._explain, answer))
 
-    def _explain(self, answer: Answer, results: Results, some: Answer | None) -> None:
+    def _explain(self, answer: Answer, results: Results) -> None:
         search, options, commands = self._search, answer.options, self._commands
         is_busy = self._indexing.progress.phase in ("scanning", "reading")
         if not (answer.text.strip() or options.filters or options.like):
@@ -50,7 +48,7 @@ class NoHits(Message):
             body = tr("Files appear here as soon as they are found in your folders.")
             self.say("folder", title, body, [(tr("Add a folder"), commands.add_folder)])
             return
-        reasons = [hint.message for hint in results.hints[len(answer.ranking.hints) :]]
+        reasons = [hint.message for hint in results.hints[len(answer.hits.ranking.hints) :]]
         offers: list[Offer] = []
         if results.spelling:
             reasons.pop()  # The button says it.
@@ -65,8 +63,6 @@ class NoHits(Message):
         reasons += [tr("Indexing is still going on.")] * is_busy
         body = " ".join(reasons) or tr("There is no word to search for in this text.")
         self.say("", tr("No files match"), body, offers)
-        if some and some.row_count:
-            search.offer_partial(some)
 
     def _refuse(self, error: Exception) -> None:
         search = self._search
@@ -81,13 +77,3 @@ class NoHits(Message):
             again = [(tr("Try again"), search.change)]
             self.say("warning", tr("Searching has stopped"), str(error), again)
         self.show()
-
-
-def _advice(answer: Answer, place: Place) -> tuple[Results, Answer | None]:
-    results = answer.ranking.results(1, snippets=False)
-    if not (results.partial and (ranking := answer.ranking.with_some_words())):
-        return results, None
-    some = answer_at(
-        answer.text, answer.options, answer.settings, Browser(ranking), Cause.NEW, place
-    )
-    return results, replace(some, is_partial=True)

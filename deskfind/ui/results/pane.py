@@ -83,15 +83,12 @@ class ResultPane(QFrame):
 
     def _show(self) -> None:
         answer, options = self._search.answer, self._search.options
-        self._partial.setVisible(bool(answer and answer.is_partial))
+        self._partial.setVisible(bool(answer and answer.row_count and not answer.total))
+        self.count.setText(files(answer.total) if answer else "")
         if answer is None:
-            self.count.setText("")
             return
         ranking = answer.ranking
-        if answer.is_partial:
-            self.partial.setText(tr("With some of your words: {}").format(files(ranking.total)))
-            return
-        self.count.setText(files(ranking.total))
+        self.partial.setText(tr("With some of your words: {}").format(files(ranking.total)))
         sorts = {
             "relevance": tr("Best first"),
             "date": tr("Newest first"),

@@ -35,7 +35,7 @@ class DesktopPage(Page):
             self._launchers[launcher] = Switch(title, partial(self._set_present, launcher))
             items.append(setting(title, about, self._launchers[launcher]))
         key = tr(
-            "Give the command `deskfind` a key in your desktop's settings to summon the window."
+            "Give the command “deskfind” a key in your desktop's settings to summon the window."
         )
         about = tr("deskfind {} keeps its index in {}.").format(
             __version__, short_path(str(home.data))

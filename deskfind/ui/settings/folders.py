@@ -22,9 +22,9 @@ class FoldersPage(Page):
         self._remove = Button(tr("Remove"), self._ask_to_forget)
         self.folders = QListWidget()
         self.folders.setAccessibleName(tr("Folders"))
-        self.folders.setSpacing(2)
+
         self._apply = Button(tr("Apply"), self.finish)
-        self.exclusions = editor(tr("Exclusions"), "*.log\nArchive/\n!Archive/2024/")
+        self.exclusions = editor(tr("Exclusions"), "*.log")
         self.exclusions.modificationChanged.connect(self._apply.setEnabled)
         self._apply.setEnabled(False)
         self.error = Label("", Type.SMALL, "warning", wrap=True)

@@ -9,6 +9,7 @@ from deskfind.ui.look.layouts import Item, column, row
 from deskfind.ui.look.theme import Type
 from deskfind.ui.state.indexing import Indexing
 from deskfind.ui.state.work import Work
+from deskfind.ui.wording import tr
 
 
 class Page(QWidget):
@@ -17,7 +18,7 @@ class Page(QWidget):
     def __init__(self, library: Library, work: Work, indexing: Indexing) -> None:
         super().__init__()
         self.library, self.work, self.indexing = library, work, indexing
-        self.setLayout(column(*self.build(), gap=12, margins=(24, 18, 24, 18)))
+        self.setLayout(column(*self.build(), gap=15, margins=(24, 18, 24, 18)))
         indexing.progressed.connect(self.follow)
         self.follow()
 
@@ -49,7 +50,7 @@ def editor(name: str, example: str) -> QPlainTextEdit:
     made = QPlainTextEdit()
     made.setObjectName("editor")
     made.setAccessibleName(name)
-    made.setPlaceholderText(example)
+    made.setPlaceholderText(tr("For example: {}").format(example))
     made.setFont(theme.font(Type.CODE))
     made.setTabChangesFocus(True)
     made.setAcceptDrops(False)

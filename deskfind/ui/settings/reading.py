@@ -1,15 +1,15 @@
 """How files are read: OCR, the languages of word forms, and making the index afresh."""
 
-from functools import partial
-
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from deskfind.extract import ocr
 from deskfind.text import stemming
+from deskfind.ui.look.canvas import text_width
 from deskfind.ui.look.controls import Button, Choice
 from deskfind.ui.look.dialogs import confirm
 from deskfind.ui.look.layouts import Item
+from deskfind.ui.look.theme import line_height
 from deskfind.ui.settings.page import Page, remark, setting
 from deskfind.ui.wording import files, size, tr
 
@@ -31,7 +31,7 @@ class ReadingPage(Page):
         self.languages.setFlow(QListWidget.Flow.LeftToRight)
         self.languages.setWrapping(True)
         self.languages.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.languages.setGridSize(self.fontMetrics().size(0, "Dutch porter" + " " * 12) * 1.3)
+        self.languages.setGridSize(QSize(round(text_width("Portuguese")) + 64, line_height() + 7))
         self.languages.itemChanged.connect(self._choose_languages)
         self._size = remark()
         scans = tr("Reads scans once all else is searchable.")
@@ -68,4 +68,4 @@ class ReadingPage(Page):
 
     def _ask_to_rebuild(self) -> None:
         body = tr("Every file is read again. You can go on searching meanwhile.")
-        confirm(self, tr("Rebuild the index?"), body, tr("Rebuild"), partial(self.indexing.rebuild))
+        confirm(self, tr("Rebuild the index?"), body, tr("Rebuild"), self.indexing.rebuild)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
 from deskfind import Library
-from deskfind.errors import DamagedIndexError
+from deskfind.errors import DamagedIndexError, DeskfindError
 from deskfind.indexer.handover import Progress
 from deskfind.storage.settings import Settings
 from deskfind.ui.state.work import Lane, Otherwise, Work, delay
@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from deskfind.library.status import Status
 
 _GATHER_MS = 120
+_MOST_SILENT_BEATS = 6
 _HEARTBEAT_MS = 5000
 """The heartbeat restarts a dead indexer, and stands in when the system has no watches left."""
 
@@ -43,8 +44,10 @@ class Indexing(QObject):
         self.chores: list[str] = []
         """What the user has asked for and is still being done, in words."""
         self._seen: _Look | None = None
-        self._trouble = ""
+        self.trouble = ""
+        """Why the state cannot be read just now, if it cannot."""
         self._is_looking = False
+        self._silent_beats = 0
         self._gather = delay(self, _GATHER_MS, self.look)
         self._heartbeat = QTimer(self, interval=_HEARTBEAT_MS)
         self._heartbeat.timeout.connect(self._beat)
@@ -127,8 +130,12 @@ class Indexing(QObject):
         self._work.chore(job, lambda _: finish(None), finish)
 
     def _beat(self) -> None:
-        if not self._trouble:
+        if not self.trouble:
             self._library.watch_in_background()
+            self._silent_beats = 0 if self.progress.writer else self._silent_beats + 1
+            if self._silent_beats == _MOST_SILENT_BEATS:
+                said = tr("The indexer keeps stopping. Running “deskfind index” shows why.")
+                self._work.failed.emit(DeskfindError(said))
         self.look()
 
     def _stir(self) -> None:
@@ -144,7 +151,7 @@ class Indexing(QObject):
 
     def _see(self, look: _Look) -> None:
         before, self._seen, self._is_looking = self._seen, look, False
-        was_troubled, self._trouble = self._trouble, ""
+        was_troubled, self.trouble = self.trouble, ""
         self.settings, self.progress, self.status = look.source[1], look.progress, look.status
         self._watch()
         is_changed = was_troubled or before is None or before.source != look.source
@@ -156,8 +163,8 @@ class Indexing(QObject):
     def _fail(self, error: Exception) -> None:
         self._is_looking = False
         self._watch()
-        if isinstance(error, DamagedIndexError) or str(error) != self._trouble:
-            self._trouble = str(error)
+        if isinstance(error, DamagedIndexError) or str(error) != self.trouble:
+            self.trouble = str(error)
             self._work.failed.emit(error)
 
 

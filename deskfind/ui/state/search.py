@@ -8,16 +8,20 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, Signal
 
 from deskfind import Library
-from deskfind.search.browsing import Browser
 from deskfind.search.options import DocumentKey, Options
-from deskfind.storage.settings import Settings
-from deskfind.ui.state.answer import Answer, Cause, Place, answer_at
+from deskfind.ui.state.answer import Answer, Cause, Place, answer_to, by_words
 from deskfind.ui.state.work import Lane, Work, delay
 
 T = TypeVar("T")
-Filters = tuple[tuple[str, str], ...]
 
-_OF_ONE_QUERY: dict[str, Any] = dict(relevant=(), not_relevant=(), like=None, added=(), without=())  # noqa: C408
+
+_OF_ONE_QUERY: dict[str, Any] = {
+    "relevant": (),
+    "not_relevant": (),
+    "like": None,
+    "added": (),
+    "without": (),
+}
 _SETTLE_MS = 15
 _FUSE_MS = 120
 
@@ -50,7 +54,7 @@ class Search(QObject):
     @property
     def is_pending(self) -> bool:
         """Whether the rows on show are not yet those of the present text."""
-        is_empty = not (self.answer and self.answer.row_count)
+        is_empty = not (self.answer and self.answer.total)
         return self._running is Cause.NEW or (self.is_fusing and is_empty)
 
     def set_text(self, text: str, **changes: Any) -> None:
@@ -101,11 +105,6 @@ class Search(QObject):
         answer = self.answer
         self._work.ask(Lane.BROWSE, name, job, lambda got: self.answer is answer and then(got))
 
-    def offer_partial(self, answer: Answer) -> None:
-        """Shows files with some of the words, in place of an answer without hits."""
-        if not self.is_pending:
-            self._show(answer)
-
     def _queue(self, cause: Cause) -> None:
         # Replacing the running search instead would starve a slider that is being dragged.
         if self._running is None:
@@ -117,36 +116,29 @@ class Search(QObject):
         library, text, options, place = self._library, self.text, self.options, self.place()
         self._running, self._next = cause, None
         self._fuse.stop()
-        self._settle.stop()
+        if cause is Cause.NEW:
+            self._settle.stop()
 
         def job() -> Answer:
-            settings = library.settings
-            used = _by_words(options, settings) if cause is Cause.NEW else options
-            browser = Browser(library.rank(text, used))
-            return answer_at(text, used, settings, browser, cause, place)
+            return answer_to(library, text, options, cause).at(place)
 
-        is_slow = self.answer and _by_words(options, self.answer.settings) != options
+        is_slow = self.answer and by_words(options, self.answer.settings) != options
         lane = Lane.FUSE if is_slow and cause is not Cause.NEW else Lane.RANK
         self._work.ask(lane, "rank", job, partial(self._arrive, options, place), self._fail)
 
     def _arrive(self, options: Options, place: Place, answer: Answer) -> None:
         if answer.cause is not Cause.NEW and (now := self.place()) != place:
-            parts = (answer.text, answer.options, answer.settings, answer.browser, answer.cause)
-            job, then = partial(answer_at, *parts, now), partial(self._arrive, options, now)
+            job, then = partial(answer.at, now), partial(self._arrive, options, now)
             self._work.ask(Lane.RANK, "rank", job, then, self._fail)
             return
         self._running, self.is_fusing = None, answer.options != options
-        self._show(answer)
+        self.answer = answer
+        self.answered.emit()
         if self._running is None and self._next is not None:
             self._run(self._next)
-            self._settle.start()
-        elif self.is_fusing:
+        elif self._running is None and self.is_fusing:
             self._fuse.start()
-
-    def _show(self, answer: Answer) -> None:
-        self.answer = answer
         self._settle.start()
-        self.answered.emit()
 
     def _fail(self, error: Exception) -> None:
         had_words = self.is_fusing and self._running is not Cause.NEW
@@ -158,11 +150,3 @@ class Search(QObject):
             self.answered.emit()
             self.refused.emit(error)
         self._settle.start()
-
-
-def _by_words(options: Options, settings: Settings) -> Options:
-    """The options less what needs a neural model, for the results that appear at once."""
-    if (options.model or settings.default_model) in ("hybrid", "meaning"):
-        options = replace(options, model="standard")
-    reranks = settings.rerank if options.rerank is None else options.rerank
-    return replace(options, rerank=False) if reranks else options

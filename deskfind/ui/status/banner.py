@@ -55,5 +55,5 @@ class Banner(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             canvas, card = Canvas(painter), QRectF(self.rect()).adjusted(14, 0, -12, -8)
-            canvas.fill(card, theme.tint(canvas.colours.warning, 0.14), 9)
+            canvas.fill(card, theme.tint(canvas.colours.word(0), 0.2), 9)
             canvas.icon("warning", QPointF(32, card.center().y()), canvas.colours.warning, 18)

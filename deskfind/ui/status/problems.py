@@ -50,7 +50,7 @@ class ProblemsDialog(Dialog):
     def _show(self, status: Status) -> None:
         blocks: list[Block] = list(map(self._item, status.problems))
         if more := status.problem_count - len(blocks):
-            said = tr("And {:,} more, which `deskfind status --json` lists.").format(more)
+            said = tr("And {:,} more, which “deskfind status --json” lists.").format(more)
             blocks.append(Paragraph(said, Type.BODY, "muted"))
         self.list.show_blocks(blocks or [Paragraph(tr("Every file has been read."), Type.LEAD)])
 

@@ -34,13 +34,12 @@ class Bar(Block):
     is_total: bool = False
 
     def height(self, width: float) -> int:
-        return line_height() + 12 * len(self.tracks) + 10 + 8 * self.is_total
+        return line_height() + 12 * len(self.tracks) + 10 + 12 * self.is_total
 
     def paint(self, canvas: Canvas, rect: QRectF) -> None:
         colours, style = canvas.colours, Type.STRONG if self.is_total else Type.BODY
         if self.is_total:
-            canvas.fill(QRectF(rect.left(), rect.top() + 4, rect.width(), 1), colours.line)
-            rect = rect.adjusted(0, 8, 0, 0)
+            canvas.fill(QRectF(rect.left(), rect.bottom() - 4, rect.width(), 1), colours.line)
         line = QRectF(rect.left() + _INSET, rect.top() + 4, rect.width() - _INSET, line_height())
         if self.is_open is not None:
             centre = QPointF(rect.left() + 5, line.center().y())
@@ -65,7 +64,7 @@ class Factors(Block):
     def __init__(self, part: Part) -> None:
         self._part, self._factors = part, telling.factors(part)
         self._formula = telling.formula(part)
-        self._has_curve = bool(part.basis and part.basis.scheme == "bm25")
+        self._has_curve = bool(part.basis and part.basis.scheme == "bm25" and part.basis.k1)
         said = [f"{name} {value:.3f} {counts}".strip() for name, value, counts in self._factors]
         super().__init__("; ".join([*said, self._formula]))
 

@@ -29,13 +29,15 @@ def lead(sentence: str, words: Sequence[Word]) -> Block:
 def bars(
     hit: Hit, best: float, opened: Mapping[int, bool], set_open: Callable[[int, bool], object]
 ) -> Iterator[Block]:
-    """Each bar starts where the one before it ends, so the eye can add them up."""
+    """Each bar starts where the one before it ends, so they add up to the score above them."""
     parts = hit.explanation.parts
     if not any(part.value for part in parts):
         return
     scale = max(best, sum(part.value for part in parts if part.value > 0))
     pieces = _pieces(parts, scale)
     yield Heading(tr("Points"), tr("the best in this list has {}").format(points(best, best)))
+    score = points(hit.score, best)
+    yield Bar(f"{tr('Score')}: {score}", tr("Score"), score, [pieces], is_total=True)
     for index, part in enumerate(parts[:_MOST_BARS]):
         label, value = one_line(part.label), points(part.value, best)
         bar = Bar(f"{label}: {value}", label, value, [[pieces[index]]])
@@ -48,8 +50,6 @@ def bars(
         label = tr("{:,} smaller parts").format(len(rest))
         value = points(sum(part.value for part in rest), best)
         yield Bar(f"{label}: {value}", label, value, [pieces[_MOST_BARS:]])
-    score = points(hit.score, best)
-    yield Bar(f"{tr('Score')}: {score}", tr("Score"), score, [pieces], is_total=True)
 
 
 def clause_lines(clause: Clause | None) -> list[Block]:
@@ -82,13 +82,13 @@ def comparison(rows: Sequence[Row], best: float) -> Iterator[Block]:
     if best <= 0:
         return
     yield Heading(tr("Points, by largest difference"), "A  ·  B")
+    value = "  ·  ".join(points(hit.score, best) for hit in hits)
+    totals = [_pieces(hit.explanation.parts, best) for hit in hits]
+    yield Bar(f"{tr('Score')}: {value}", tr("Score"), value, totals, is_total=True)
     for label in labels[:_MOST_BARS]:
         value = "  ·  ".join(points(own[label], best) for own in values)
         tracks = [[(0.0, max(own[label], 0) / best, words[label])] for own in values]
         yield Bar(f"{one_line(label)}: {value}", one_line(label), value, tracks)
-    value = "  ·  ".join(points(hit.score, best) for hit in hits)
-    totals = [_pieces(hit.explanation.parts, best) for hit in hits]
-    yield Bar(f"{tr('Score')}: {value}", tr("Score"), value, totals, is_total=True)
 
 
 def _verdict(

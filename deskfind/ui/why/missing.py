@@ -41,13 +41,14 @@ class MissingDialog(Dialog):
         self._path = ""
         self._mend: Callable[[], object] = self.close
         self.list = BlockList(tr("Cause"), margin=24)
-        self.mend = Button("", lambda: self._mend(), Look.PRIMARY)
+        self.mend = Button(tr("Mend it"), lambda: self._mend(), Look.PRIMARY)
         pick = Button(
             tr("Choose a file…"), partial(pick_file, self, tr("Choose a file"), self.examine)
         )
         buttons = row(
             pick, None, Button(tr("Close"), self.close), self.mend, margins=(24, 8, 24, 0)
         )
+        self.mend.hide()
         self.heading.setContentsMargins(24, 0, 24, 6)
         self.setLayout(
             column(self.heading, self.list, buttons, margins=(0, 20, 0, 20), grow=self.list)
@@ -86,7 +87,7 @@ class MissingDialog(Dialog):
             blocks += breakdown.clause_lines(found.clauses)
         self.list.show_blocks(blocks)
         label, self._mend = self._remedies().get(found.remedy, ("", self.close))
-        self.mend.set_label(label)
+        self.mend.set_label(label or tr("Mend it"))
         self.mend.setVisible(bool(label))
 
     def _remedies(self) -> dict[Remedy, tuple[str, Callable[[], object]]]:

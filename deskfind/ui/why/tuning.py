@@ -7,11 +7,13 @@ from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from deskfind.search.options import Options, Weights
 from deskfind.ui.look.controls import Label
+from deskfind.ui.look.layouts import column, row
 from deskfind.ui.look.theme import Type
 from deskfind.ui.state.search import Search
 from deskfind.ui.wording import tooltip, tr
 
 _STEP = 0.05
+_COLUMNS = 3
 DEFAULTS = {name: getattr(Options(), name) for name in ("k1", "b", "weights")}
 
 
@@ -25,16 +27,16 @@ class Tuning(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(18, 2, 16, 10)
         grid.setVerticalSpacing(0)
-        grid.setHorizontalSpacing(10)
+        grid.setHorizontalSpacing(14)
         for index, (key, name, most, tip) in enumerate(
             (
-                ("k1", tr("Repetition (k1)"), 3, tr("How long further mentions go on counting")),
-                ("b", tr("Length (b)"), 1, tr("How much a long file is marked down")),
+                ("k1", tr("k1"), 3, tr("How long further mentions go on counting")),
+                ("b", tr("b"), 1, tr("How much a long file is marked down")),
                 ("body", tr("Text"), 3, tr("Words in the text")),
-                ("name", tr("File name"), 3, tr("Words in the file's name")),
+                ("name", tr("Name"), 3, tr("Words in the file's name")),
                 ("title", tr("Title"), 3, tr("Words in the title")),
                 ("folder", tr("Folder"), 3, tr("Words in the names of its folders")),
-                ("exact", tr("Exact form"), 3, tr("Words just as you typed them")),
+                ("exact", tr("Exact"), 3, tr("Words just as you typed them")),
                 ("nearness", tr("Nearness"), 3, tr("Your words close together")),
                 ("links", tr("Links"), 3, tr("Links from your other files")),
             )
@@ -46,10 +48,11 @@ class Tuning(QWidget):
             slider.setToolTip(tooltip(tip))
             slider.valueChanged.connect(partial(self._move, key))
             value = Label("", Type.SMALL, "muted")
-            value.setMinimumWidth(30)
-            self._rows[key] = Label(name, Type.SMALL), slider, value
-            for position, widget in enumerate(self._rows[key]):
-                grid.addWidget(widget, index, position)
+            label = Label(name, Type.SMALL)
+            self._rows[key] = label, slider, value
+            cell = column(row(label, None, value, gap=0), slider, 4)
+            grid.addLayout(cell, index // _COLUMNS, index % _COLUMNS)
+            grid.setColumnStretch(index % _COLUMNS, 1)
         search.asked.connect(self._follow)
         search.answered.connect(self._follow)
         self._follow()

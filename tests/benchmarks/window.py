@@ -1,0 +1,106 @@
+"""Times the real window on an existing index: launch, key to paint, stalls, and idle cost.
+
+    python -m tests.benchmarks.window --home HOME [--while-indexing FOLDER]
+
+Prints one JSON object. FOLDER is indexed afresh while the keys are typed, and the home is then
+put back as it was. Without a screen, Qt's offscreen platform is used.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+
+from deskfind import Library
+
+LAUNCHES = 7
+BARE_WINDOW = """
+import os, time, numpy
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QLineEdit
+
+class Bare(QLineEdit):
+    def paintEvent(self, event):
+        super().paintEvent(event)
+        QTimer.singleShot(0, lambda: (print(time.time(), flush=True), os._exit(0)))
+
+app = QApplication([])
+window = Bare()
+window.resize(1220, 780)
+window.show()
+app.exec()
+"""
+
+
+def run(environment, *arguments):
+    """Runs Python, and returns when it was started and what it printed."""
+    started = time.time()
+    done = subprocess.run(
+        [sys.executable, *arguments], env=environment, stdout=subprocess.PIPE, check=True
+    )
+    return started, json.loads(done.stdout)
+
+
+def probe(environment, mode):
+    return run(environment, "-m", "tests.benchmarks.window_probe", mode)
+
+
+def launch_times(environment):
+    """The two programs take turns. The first turn only fills the caches."""
+    bare, field, rows = [], [], []
+    for _ in range(LAUNCHES + 1):
+        started, painted = run(environment, "-c", BARE_WINDOW)
+        bare.append(painted - started)
+        started, painted = probe(environment, "launch")
+        field.append(painted["field"] - started)
+        rows.append(painted["rows"] - started)
+    bare, field, rows = (1000 * statistics.median(times[1:]) for times in (bare, field, rows))
+    return {
+        "bare_window_ms": round(bare),
+        "launch_ms": round(field),
+        "launch_ratio": round(field / bare, 2),
+        "launch_with_rows_ms": round(rows),
+        "launch_with_rows_ratio": round(rows / bare, 2),
+    }
+
+
+def typing_while_indexing(environment, home, folder):
+    with Library(home) as library:
+        was_indexed = os.path.realpath(folder) in library.settings.folders
+        if was_indexed:
+            library.forget(folder)
+        library.add_folder(folder)
+        try:
+            return probe(environment, "indexing")[1]
+        finally:
+            if was_indexed:
+                library.update()
+            else:
+                library.forget(folder)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--home", required=True)
+    parser.add_argument("--while-indexing", metavar="FOLDER")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as bytecode:
+        environment = os.environ | {"DESKFIND_HOME": arguments.home, "OPENBLAS_NUM_THREADS": "1"}
+        # An installed package has its bytecode, whatever this shell says about writing it.
+        if environment.pop("PYTHONDONTWRITEBYTECODE", None):
+            environment["PYTHONPYCACHEPREFIX"] = bytecode
+        if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(environment):
+            environment.setdefault("QT_QPA_PLATFORM", "offscreen")
+        figures = launch_times(environment) | probe(environment, "idle")[1]
+        if arguments.while_indexing:
+            folder = arguments.while_indexing
+            figures["while_indexing"] = typing_while_indexing(environment, arguments.home, folder)
+    print(json.dumps(figures))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,156 @@
+"""Runs the window's own `main`, and watches it paint. `tests.benchmarks.window` starts it."""
+
+import gc
+import json
+import os
+import sys
+import time
+
+QUERIES = (
+    "memory barrier",
+    "page table lock",
+    '"interrupt handler" timer',
+    "mutex OR spinlock -test",
+    "the configuration of",
+    "name:sched priority",
+    "network packet filter",
+    "usb device driver",
+)
+KEY_SECONDS = 0.11
+IDLE_SECONDS = 10
+
+
+def after_paint(kind, action):
+    """Calls `action` with the widget each time that one of this class has reached the screen."""
+    from PySide6.QtCore import QTimer
+
+    paint = kind.paintEvent
+
+    def paintEvent(self, event):
+        paint(self, event)
+        QTimer.singleShot(0, action(self))
+
+    kind.paintEvent = paintEvent
+
+
+def watch_launch(field_class, view_class):
+    times = {}
+
+    def note(name):
+        times.setdefault(name, time.time())
+        if len(times) == 2:
+            print(json.dumps(times), flush=True)
+            os._exit(0)
+
+    after_paint(field_class, lambda field: lambda: note("field"))
+    after_paint(view_class, lambda view: (lambda: note("rows")) if view.rows.answer else int)
+
+
+class Typist:
+    """Types at a quick human pace. A key counts as painted once its text, or a later one, is."""
+
+    def __init__(self, while_indexing):
+        self.while_indexing = while_indexing
+        self.window = None
+        self.unpainted, self.delays, self.longest_stall = [], [], 0
+
+    def painted(self, view):
+        from PySide6.QtCore import Qt, QTimer
+
+        if self.window is None:
+            self.window, self.script, self.last_beat = view.window(), self.play(), None
+            self.timer = QTimer(view, interval=2, timerType=Qt.TimerType.PreciseTimer)
+            self.timer.timeout.connect(self.beat)
+            self.timer.start()
+        if view.rows.answer is None or view.rows.answer.text != self.window.query.field.text():
+            return int
+        keys, self.unpainted = self.unpainted, []
+        return lambda: self.delays.extend(time.perf_counter() - pressed for pressed in keys)
+
+    def beat(self):
+        now = time.perf_counter()
+        if self.last_beat:
+            self.longest_stall = max(self.longest_stall, now - self.last_beat)
+            self.last_beat = now
+        next(self.script, None)
+
+    def pause(self, seconds):
+        end = time.perf_counter() + seconds
+        while time.perf_counter() < end:
+            yield
+
+    def play(self):
+        from PySide6.QtTest import QTest
+
+        indexing, field = self.window.indexing, self.window.query.field
+        yield from self.pause(2)
+        while indexing.progress.phase != ("reading" if self.while_indexing else "idle"):
+            yield
+        self.last_beat = due = time.perf_counter()
+        for query in QUERIES:
+            if self.while_indexing and indexing.progress.phase == "idle":
+                break
+            field.selectAll()
+            for character in query:
+                # Timed from when the key was due, so a busy event loop counts against it.
+                self.unpainted.append(due)
+                QTest.keyClick(field, character)
+                due += KEY_SECONDS
+                yield from self.pause(due - time.perf_counter())
+            due += 0.4
+            yield from self.pause(due - time.perf_counter())
+        while self.unpainted:
+            yield
+        self.timer.stop()
+        self.finish()
+
+    def finish(self):
+        import psutil
+        from PySide6.QtCore import QTimer
+
+        delays = sorted(self.delays)
+        figures = {
+            "keys": len(delays),
+            "key_to_paint_median_ms": round(1000 * delays[len(delays) // 2], 1),
+            "key_to_paint_p95_ms": round(1000 * delays[int(len(delays) * 0.95)], 1),
+            "longest_stall_ms": round(1000 * self.longest_stall, 1),
+        }
+
+        def family():
+            return [psutil.Process(), *psutil.Process().children(recursive=True)]
+
+        def cpu_seconds():
+            return sum(sum(process.cpu_times()[:2]) for process in family())
+
+        def rest():
+            before = cpu_seconds()
+            QTimer.singleShot(IDLE_SECONDS * 1000, lambda: measure_rest(before))
+
+        def measure_rest(before):
+            figures["idle_cpu_percent"] = round(100 * (cpu_seconds() - before) / IDLE_SECONDS, 2)
+            memories = [process.memory_full_info() for process in family()]
+            figures["idle_pss_mb"] = round(sum(getattr(m, "pss", m.uss) for m in memories) / 2**20)
+            leave()
+
+        def leave():
+            print(json.dumps(figures), flush=True)
+            self.window.quit()
+
+        QTimer.singleShot(0, leave) if self.while_indexing else QTimer.singleShot(6000, rest)
+
+
+def main(mode):
+    gc.disable()  # As the window's `main` does before these imports.
+    from deskfind.ui import app
+    from deskfind.ui.query.field import SearchField
+    from deskfind.ui.results.view import ResultView
+
+    if mode == "launch":
+        watch_launch(SearchField, ResultView)
+    else:
+        after_paint(ResultView, Typist(mode == "indexing").painted)
+    return app.main([])
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))
