@@ -1,5 +1,7 @@
 """The commands that change or verify the index: `index`, `watch`, `forget` and `check`."""
 
+import os
+import re
 import signal
 import threading
 from argparse import Namespace
@@ -11,8 +13,10 @@ from deskfind.cli.progress import Reporter
 from deskfind.cli.status import NO_FOLDERS, summary
 from deskfind.cli.terminal import counted, note, say, size
 from deskfind.errors import DeskfindError
+from deskfind.indexer.scope import pattern_for
 from deskfind.library.folders import adding, real_path
 from deskfind.library.library import Library
+from deskfind.storage.settings import Settings
 
 
 def index(library: Library, chosen: Namespace) -> int:
@@ -92,12 +96,7 @@ def check(library: Library, chosen: Namespace) -> int:
 def _changes(library: Library, chosen: Namespace, *, wants_model: bool) -> dict[str, Any]:
     changes: dict[str, Any] = {}
     if chosen.exclude or chosen.unexclude:
-        before = library.settings.exclusions
-        if unknown := [pattern for pattern in chosen.unexclude if pattern not in before]:
-            raise DeskfindError(f"{unknown[0]} is not an exclusion. `deskfind status` lists them.")
-        # The last pattern that matches decides, so one that is given again moves to the end.
-        kept = [p for p in before if p not in chosen.unexclude + chosen.exclude]
-        changes["exclusions"] = (*kept, *dict.fromkeys(filter(None, chosen.exclude)))
+        changes["exclusions"] = _exclusions(library.settings.exclusions, chosen)
     if chosen.ocr:
         changes["ocr"] = chosen.ocr
     if chosen.languages is not None:
@@ -106,15 +105,34 @@ def _changes(library: Library, chosen: Namespace, *, wants_model: bool) -> dict[
     if chosen.meaning is False:
         changes["meaning"] = False
     if chosen.meaning_model and not wants_model:
-        changes["meaning_model"] = chosen.meaning_model
+        changes["meaning_model"] = library.meaning_download(chosen.meaning_model).name
     return changes
+
+
+def _exclusions(before: tuple[str, ...], chosen: Namespace) -> tuple[str, ...]:
+    added = [_pattern(text) for text in chosen.exclude if text]
+    removed = [text if text in before else _pattern(text) for text in chosen.unexclude]
+    if unknown := [pattern for pattern in removed if pattern not in before]:
+        raise DeskfindError(f"{unknown[0]} is not an exclusion. `deskfind status` lists them.")
+    # The last pattern that matches decides, so one that is given again moves to the end.
+    return (*(p for p in before if p not in removed + added), *dict.fromkeys(added))
+
+
+def _pattern(text: str) -> str:
+    """A path as the shell writes it would match nothing as a pattern, so it is made absolute."""
+    start = re.match(r"(?:~/|(?:\.\.?/)+)", text)
+    return (
+        pattern_for(os.path.join(real_path(start[0]), "")) + text[start.end() :] if start else text
+    )
 
 
 def enable_meaning(library: Library, model: str | None) -> None:
     """Says what will be downloaded, and turns meaning search on."""
     download = library.meaning_download(model)
-    if not download.is_present:
-        note(f"Downloading {download.name} ({size(download.size)}) from Hugging Face.")
-    note("Meaning search understands English. Your files never leave this machine.")
+    if not (download.is_present or os.path.isabs(download.name)):
+        amount = size(download.size) if download.size else "size unknown"
+        note(f"Downloading {download.name} ({amount}) from Hugging Face. Your files stay here.")
+    if download.name == Settings().meaning_model:
+        note("The model for meaning search understands English only.")
     with progress.bar() as show:
         library.enable_meaning(model, lambda done, total: show("Downloading", done, total))

@@ -5,7 +5,6 @@ import sys
 from importlib import import_module
 
 from deskfind.cli import terminal
-from deskfind.cli.arguments import parse
 from deskfind.errors import DeskfindError
 
 # What a shell reports for a program that SIGINT or SIGPIPE has ended.
@@ -18,36 +17,37 @@ def main(arguments: list[str]) -> int:
         terminal.prepare()
         status = _run(arguments)
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        terminal.note("deskfind: Interrupted.")
-        return _INTERRUPTED
     except BrokenPipeError:
         _discard_output()
         return _PIPE_CLOSED
-    except Exception as error:
-        terminal.note(f"deskfind: {_sentence(error)}")
+    except (Exception, KeyboardInterrupt) as error:
         try:
             sys.stdout.flush()
         except OSError:
             _discard_output()
-        return 2
+        terminal.note(f"deskfind: {_sentence(error)}")
+        return _INTERRUPTED if isinstance(error, KeyboardInterrupt) else 2
     return status
 
 
 def _run(arguments: list[str]) -> int:
+    # Importing takes most of a search's time, so it happens where Ctrl+C is caught.
+    from deskfind.cli.arguments import parse
+    from deskfind.library.library import Library
+
     try:
         chosen = parse(arguments)
     except SystemExit:  # How argparse ends after --help and --version.
         return 0
-    from deskfind.library.library import Library
-
     # A search must start quickly, so only the chosen command's module is imported.
     module, function = chosen.handler
     with Library() as library:
         return int(getattr(import_module(f"deskfind.cli.{module}"), function)(library, chosen))
 
 
-def _sentence(error: Exception) -> str:
+def _sentence(error: BaseException) -> str:
+    if isinstance(error, KeyboardInterrupt):
+        return "Interrupted."
     if isinstance(error, DeskfindError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:

@@ -38,8 +38,7 @@ def search(library: Library, chosen: Namespace) -> int:
     if only_paths:
         results = _paths(library, query, limit, options, "\0" if chosen.zeros else "\n")
     elif chosen.explain and not chosen.json:
-        ranking = library.rank(query, Options(**options))
-        listing.show(results := ranking.results(limit or None), ranking)
+        results = library.repairing(lambda: _explain(library, query, limit, options))
     else:
         results = library.search(query, limit, **options)
         if chosen.json or chosen.csv:
@@ -84,6 +83,12 @@ def _options(library: Library, chosen: Namespace) -> dict[str, Any]:
         if not (diagnosis := library.why(chosen.like)).found or diagnosis.state == "folder":
             raise QueryError(f"--like needs an indexed file. {chosen.like}: {diagnosis.message}")
     return options
+
+
+def _explain(library: Library, query: str, limit: int, options: dict[str, Any]) -> Results:
+    ranking = library.rank(query, Options(**options))
+    listing.show(results := ranking.results(limit or None), ranking)
+    return results
 
 
 def _paths(library: Library, query: str, limit: int, options: dict[str, Any], end: str) -> Results:

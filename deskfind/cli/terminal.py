@@ -23,8 +23,10 @@ _LOOK_ALIKES = dict(zip("“”’›×−–█", '""\'>x--#', strict=True)) | 
 def prepare() -> None:
     """Has output in a narrow encoding use look-alikes or `?` for the characters it lacks."""
     codecs.register_error("look-alike", _look_alikes)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed, or this is a Windows app with no console.
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: SIM115
+        if isinstance(stream := getattr(sys, name), io.TextIOWrapper):
             stream.reconfigure(errors="look-alike")
 
 
@@ -50,8 +52,7 @@ def say(*pieces: str | tuple[str, str]) -> None:
 
 def note(text: str) -> None:
     """Prints a line that is no part of the answer, after what has been answered so far."""
-    with suppress(OSError):
-        sys.stdout.flush()
+    sys.stdout.flush()
     with suppress(OSError):
         print(harmless(text), file=sys.stderr, flush=True)
 

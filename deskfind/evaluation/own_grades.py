@@ -12,18 +12,23 @@ from deskfind.storage.grades import Grade
 
 def compare_models(library: Library, trial: Trial | None = None) -> Comparison:
     """Counts the queries for which a file that is still indexed has been graded relevant."""
-    settings, snapshot = library.settings, library.snapshot()
+    settings = library.settings
     models = usual_models(meaning=settings.meaning, rerank=settings.meaning and settings.rerank)
+    chosen = trial or Trial(models)
+    return library.repairing(lambda: compare(library, _topics(library), chosen, _run_of))
+
+
+def _topics(library: Library) -> list[Topic]:
+    snapshot = library.snapshot()
     by_query: dict[str, list[Grade]] = defaultdict(list)
     for grade in library.grades.all():
         if snapshot.find(grade.path) is not None:
             by_query[grade.query].append(grade)
-    topics = [
+    return [
         _topic(library, query, grades)
         for query, grades in by_query.items()
         if any(grade.grade > 0 for grade in grades)
     ]
-    return compare(library, topics, trial or Trial(models), _run_of)
 
 
 def _topic(library: Library, query: str, grades: list[Grade]) -> Topic:
