@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from deskfind.cli import progress
-from deskfind.cli.indexing import enable_meaning
+from deskfind.cli.downloads import announce_reranker, enable_meaning
 from deskfind.cli.terminal import BOLD, counted, note, say, size, table
 from deskfind.errors import DeskfindError
 from deskfind.evaluation.collection import Collection
@@ -22,6 +22,8 @@ _GAINS = {"linear": "the grade", "exponential": "2^grade − 1"}
 def evaluate(library: Library, chosen: Namespace) -> int:
     """Scores the models on a collection, or else on the user's own grades."""
     trial = Trial(_models(library.settings, chosen), chosen.k, chosen.gain)
+    if RERANKED in trial.models:
+        announce_reranker()
     if chosen.collection is not None:
         comparison = _on_collection(library.settings, trial, chosen)
     elif chosen.runs or chosen.split:

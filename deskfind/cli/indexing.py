@@ -9,14 +9,14 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any
 
 from deskfind.cli import progress
+from deskfind.cli.downloads import enable_meaning
 from deskfind.cli.progress import Reporter
 from deskfind.cli.status import NO_FOLDERS, summary
-from deskfind.cli.terminal import counted, note, say, size
+from deskfind.cli.terminal import counted, note, say
 from deskfind.errors import DeskfindError
 from deskfind.indexer.scope import pattern_for
 from deskfind.library.folders import adding, real_path
 from deskfind.library.library import Library
-from deskfind.storage.settings import Settings
 
 
 def index(library: Library, chosen: Namespace) -> int:
@@ -124,15 +124,3 @@ def _pattern(text: str) -> str:
     return (
         pattern_for(os.path.join(real_path(start[0]), "")) + text[start.end() :] if start else text
     )
-
-
-def enable_meaning(library: Library, model: str | None) -> None:
-    """Says what will be downloaded, and turns meaning search on."""
-    download = library.meaning_download(model)
-    if not (download.is_present or os.path.isabs(download.name)):
-        amount = size(download.size) if download.size else "size unknown"
-        note(f"Downloading {download.name} ({amount}) from Hugging Face. Your files stay here.")
-    if download.name == Settings().meaning_model:
-        note("The model for meaning search understands English only.")
-    with progress.bar() as show:
-        library.enable_meaning(model, lambda done, total: show("Downloading", done, total))

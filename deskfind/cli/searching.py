@@ -76,6 +76,10 @@ def _refuse_clashes(chosen: Namespace) -> None:
 def _options(library: Library, chosen: Namespace) -> dict[str, Any]:
     options = {name: value for name in _OPTIONS if (value := vars(chosen)[name]) is not None}
     options["without"] = tuple(chosen.without or ())
+    if chosen.rerank:
+        from deskfind.cli.downloads import announce_reranker
+
+        announce_reranker()
     if chosen.like is not None:
         from deskfind.library.folders import real_path
 

@@ -68,11 +68,14 @@ def test_words_are_indexed_even_if_the_meaning_model_fails(library, folder, tmp_
     assert not library.settings.meaning
 
 
-def test_meaning_says_what_it_would_download(folder, tmp_path):
+def test_a_download_is_announced(folder, tmp_path):
     offline = {"HF_HUB_OFFLINE": "1", "HF_HUB_CACHE": str(tmp_path / "empty")}
     errors = run("index", "--meaning", status=2, **offline)[1]
     assert "Xenova/all-MiniLM-L6-v2 (23.7 MB)" in errors
     assert "English" in errors
+    write_files(folder, {"a.txt": "lease"})
+    run("index")
+    assert "(91.6 MB)" in run("search", "lease", "--rerank", status=2, **offline)[1]
 
 
 def test_meaning_is_turned_on_and_off(library, folder):
