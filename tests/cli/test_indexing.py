@@ -136,7 +136,8 @@ def test_an_interrupted_index_ends_with_one_line(library, folder):
         wait_until(lambda: handover.waiting_requests(library.home))
         waiting.terminate()
         assert waiting.communicate(timeout=30)[1] == "deskfind: Interrupted.\n"
-    assert waiting.returncode == 130
+    # Interrupted inside an `exec`, as imports use, Python ends by SIGINT: also 130 to a shell.
+    assert waiting.returncode in (130, -signal.SIGINT)
 
 
 def test_a_notice_is_printed_each_time_that_it_arises(capsys):
