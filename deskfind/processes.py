@@ -1,18 +1,23 @@
 """Starts deskfind's own child processes, in a way that needs no `__main__` guard."""
 
+import faulthandler
 import os
+import signal
 import subprocess
 import sys
 import threading
+import time
+import weakref
 from collections.abc import Callable, Sequence
-from typing import Any
+from contextlib import suppress
+from typing import Any, BinaryIO
 
 _WORKER_ENVIRONMENT = {
     # glibc would give each large array back to the system, and pay in page faults for the next.
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
 }
-_PR_SET_PDEATHSIG = 1
+_LONGEST_FREEZE = 400
 
 
 def spawn(
@@ -22,6 +27,7 @@ def spawn(
 
     The child should end when its input does, as that also happens when the parent is killed.
     One that `answers` jobs has a pipe for its output too, and keeps the memory that it frees.
+    On Linux it dies with its parent, even inside stuck C code, and so do the programs it runs.
     """
     command = [sys.executable]
     environment = {**os.environ, **(_WORKER_ENVIRONMENT if answers else {})}
@@ -33,32 +39,73 @@ def spawn(
     options: dict[str, Any] = {"process_group": 0}
     if sys.platform == "win32":
         options = {"creationflags": subprocess.CREATE_NO_WINDOW}
-    return subprocess.Popen(
+    lifeline = os.pipe() if answers and sys.platform == "linux" else ()
+    child = subprocess.Popen(
         [*command, "--child", module, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE if answers else subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
         env=environment,
+        pass_fds=lifeline[:1],
         **options,
     )
+    if lifeline:
+        _tie(child, *lifeline)
+    return child
+
+
+def _tie(child: subprocess.Popen[bytes], theirs: int, ours: int) -> None:
+    """Has the kernel kill the child's process group when our end of a pipe closes."""
+    if sys.platform == "linux":
+        import fcntl
+
+        fcntl.fcntl(theirs, fcntl.F_SETOWN, -child.pid)
+        fcntl.fcntl(theirs, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(theirs, fcntl.F_SETFL, os.O_ASYNC)
+        os.close(theirs)
+        weakref.finalize(child, os.close, ours)
+
+
+def kill(child: subprocess.Popen[bytes]) -> None:
+    """Kills a child that has not been collected, and the programs that it runs."""
+    if child.returncode is not None:
+        return
+    if sys.platform == "win32":
+        import psutil
+
+        with suppress(psutil.Error):
+            for descendant in psutil.Process(child.pid).children(recursive=True):
+                descendant.kill()
+        child.kill()
+    else:
+        with suppress(ProcessLookupError, PermissionError):  # How macOS refuses for a zombie.
+            os.killpg(child.pid, signal.SIGKILL)
 
 
 def end(child: subprocess.Popen[bytes], patience: float = 0) -> None:
     """Closes a child's input, gives it some seconds to leave, kills it, and collects it."""
     assert child.stdin
-    try:
+    with suppress(OSError, subprocess.TimeoutExpired):
         child.stdin.close()
         child.wait(patience)
-    except (OSError, subprocess.TimeoutExpired):
-        child.kill()
+    kill(child)
     child.wait()
+
+
+def take_input() -> BinaryIO:
+    """Our input, moved off its usual number: on Windows, a wait on that blocks many imports."""
+    source = open(os.dup(0), "rb")  # noqa: SIM115
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return source
 
 
 def when_input_ends(action: Callable[[], object]) -> None:
     """Calls `action` from another thread once the parent has closed our input, or died."""
+    source = take_input()
 
     def wait() -> None:
-        while os.read(0, 1024):
+        while os.read(source.fileno(), 1024):
             pass
         action()
 
@@ -66,9 +113,30 @@ def when_input_ends(action: Callable[[], object]) -> None:
 
 
 def die_with_parent() -> None:
-    """On Linux, has the kernel kill this process with its parent, even inside stuck C code."""
-    if sys.platform == "linux":
-        import ctypes
-        import signal
+    """Ends this process once C code has frozen it for minutes, as it then cannot see its input end.
 
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    The timer runs outside the interpreter. Linux needs none; see `spawn`.
+    """
+
+    def postpone() -> None:
+        while True:
+            faulthandler.dump_traceback_later(_LONGEST_FREEZE, file=2, exit=True)
+            time.sleep(10)
+
+    if sys.platform != "linux":
+        threading.Thread(target=postpone, daemon=True).start()
+
+
+def yield_to_user() -> None:
+    """Gives this process, and the threads and programs that it starts, the lowest priority."""
+    import psutil
+
+    process = psutil.Process()
+    with suppress(psutil.Error, OSError):
+        if sys.platform == "win32":
+            process.nice(psutil.IDLE_PRIORITY_CLASS)
+            process.ionice(psutil.IOPRIO_LOW)
+        else:
+            process.nice(19)
+        if sys.platform == "linux":
+            process.ionice(psutil.IOPRIO_CLASS_BE, 7)

@@ -88,11 +88,8 @@ class Manifest(NamedTuple):
 
 def read_manifest_bytes(folder: Path) -> bytes:
     """The newest manifest as it is stored; empty where nothing was ever committed."""
-    try:
-        with open(os.path.join(folder, MANIFEST), "rb", buffering=0) as file:
-            return file.read() or b"?"
-    except FileNotFoundError:
-        return b""
+    stored = durable.read(os.path.join(folder, MANIFEST))
+    return b"" if stored is None else stored or b"?"
 
 
 def parse_manifest(stored: bytes) -> Manifest:

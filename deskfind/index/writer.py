@@ -1,7 +1,7 @@
 """Changes the index. Whoever makes an IndexWriter must hold the writer's lock."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,8 @@ class IndexWriter:
         except DamagedIndexError:
             self._committed = None
         self._open(self._committed or Manifest(), thorough=False)
+        # The last writer may have died before its commit was on disk, where the sweep needs it.
+        durable.sync_folder(folder)
         self.sweep()
 
     def drop_damaged(self, *, thorough: bool) -> bool:
@@ -92,14 +94,19 @@ class IndexWriter:
         """Has the next commit delete what dead workers left. No job may be running."""
         self._obsolete |= set(os.listdir(self._folder)) - {MANIFEST}
 
-    def commit(self) -> None:
-        """Makes the staged changes durable and visible. After a failure it can be called again."""
+    def commit(self, spared: Set[str] = frozenset()) -> None:
+        """Makes the staged changes durable and visible. After a failure it can be called again.
+
+        Files that have left the index are deleted, the `spared` ones by a later commit.
+        """
         manifest = self.snapshot.manifest
         if manifest != self._committed:
             write_manifest(self._folder, manifest)
             self._committed = manifest
         unlisted = self._obsolete - {entry.name for entry in manifest.entries}
-        self._obsolete = {name for name in unlisted if not durable.remove(self._folder / name)}
+        self._obsolete = {
+            n for n in unlisted if n in spared or not durable.remove(self._folder / n)
+        }
 
     def _open(self, manifest: Manifest, *, thorough: bool) -> bool:
         self._obsolete.update(entry.name for entry in manifest.entries)
@@ -109,7 +116,7 @@ class IndexWriter:
         self.snapshot = Snapshot(
             self._folder, manifest._replace(segments=segments, extras=extras), {}
         )
-        if len(segments) < len(manifest.segments):
+        if segments and (thorough or len(segments) < len(manifest.segments)):
             self.delete(self.snapshot.with_keys(incomplete_files(self.snapshot)))
         return not all(checked.values())
 

@@ -5,10 +5,8 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-from deskfind.errors import DeskfindError
 from deskfind.indexer import handover
 from deskfind.indexer.handover import Progress, Wish
-from deskfind.storage import durable
 from deskfind.storage.home import Home
 
 Report = Callable[[Progress], None]
@@ -20,37 +18,40 @@ def fulfil(home: Home, wish: Wish, report: Report) -> None:
 
     with handover.disk_errors():
         request, lock = handover.submit(home, wish), handover.writer_lock(home)
-    failure = request.with_suffix(handover.FAILED)
     try:
         while request.exists():
-            if handover.try_lock(lock):
+            with handover.disk_errors():
+                is_writer = handover.try_lock(lock)
+            if is_writer:
                 try:
-                    Service(home, report, watch=False).run()
+                    Service(home, report, request).run()
                 finally:
                     lock.release()
             else:
                 time.sleep(0.02)
                 report(handover.read_progress(home))
-        if failure.exists():
-            raise DeskfindError(handover.read_progress(home).notice or "Indexing has stopped.")
     finally:
-        durable.remove(request)
-        durable.remove(failure)
+        refusal = handover.collect(request)
+    if refusal:
+        raise refusal
 
 
 def keep_current(home: Home, stop: threading.Event, report: Report) -> None:
     """Follows the folders until `stop` is set, waiting first for any other writer to finish."""
     from deskfind.indexer.service import Service
 
-    home.create()
     lock = handover.writer_lock(home)
-    while not handover.try_lock(lock):
-        if stop.wait(0.5):
-            return
     try:
-        service = Service(home, report, watch=True)
-        threading.Thread(target=_relay, args=(stop, service.stop), daemon=True).start()
-        service.run()
+        while not stop.is_set():
+            with handover.disk_errors():
+                home.create()
+                is_writer = handover.try_lock(lock)
+            if is_writer:
+                service = Service(home, report)
+                threading.Thread(target=_relay, args=(stop, service.stop), daemon=True).start()
+                service.run()
+                lock.release()
+            stop.wait(0.5)
     finally:
         lock.release()
         stop.set()

@@ -2,21 +2,23 @@
 
 import json
 import os
+import re
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from deskfind.errors import DiskFullError
+from deskfind.errors import DeskfindError, DiskFullError
 from deskfind.storage import durable
 from deskfind.storage.home import Home
 
 if TYPE_CHECKING:
     from filelock import BaseFileLock
 
-_PROGRESS_SIZE = 2048
-FAILED = ".failed"
+_PROGRESS_SIZE = 4096
+_FAILED = ".failed"
 
 
 class Wish(StrEnum):
@@ -33,6 +35,9 @@ class Wish(StrEnum):
     """Read every file again. Offline ones are kept as they are."""
     PAUSE = "pause"
     RESUME = "resume"
+
+
+_REQUEST = re.compile(rf"\w+-\w+-\d+\.({'|'.join([*Wish, _FAILED[1:]])})")
 
 
 class Progress(NamedTuple):
@@ -55,7 +60,15 @@ def writer_lock(home: Home) -> "BaseFileLock":
     """The lock that makes its holder the writer. The system frees it when the holder dies."""
     from filelock import FileLock
 
-    return FileLock(home.data / "writer.lock", mode=0o600, thread_local=False)
+    return FileLock(home.lock, mode=0o600, thread_local=False)
+
+
+def lock_identity(home: Home) -> int | None:
+    """Changes when the lock's file is deleted, which leaves its holder with no right to write."""
+    try:
+        return home.lock.stat().st_ino
+    except FileNotFoundError:
+        return None
 
 
 def try_lock(lock: "BaseFileLock") -> bool:
@@ -79,7 +92,7 @@ def disk_errors() -> Iterator[None]:
 def submit(home: Home, wish: Wish) -> Path:
     """Leaves a request, which the writer deletes when it is met, or renames if it cannot be."""
     home.create()
-    request = home.requests / f"{durable.unique_name()}.{wish}"
+    request = home.requests / f"{time.time_ns():x}-{durable.unique_name()}-{os.getpid()}.{wish}"
     request.touch(0o600)
     return request
 
@@ -88,14 +101,57 @@ def nudge(home: Home) -> None:
     """Wakes a watching writer, so that it sees changed settings at once."""
     if home.requests.is_dir():
         path = home.requests / durable.unique_name()
-        path.touch(0o600)
+        with suppress(OSError):  # Without a nudge it looks within seconds.
+            path.touch(0o600)
         durable.remove(path)
 
 
 def waiting_requests(home: Home) -> dict[Path, Wish]:
-    """The requests that have not been answered."""
-    paths = (home.requests / name for name in os.listdir(home.requests))
-    return {path: Wish(path.suffix[1:]) for path in paths if path.suffix[1:] in set(Wish)}
+    """The requests that have not been answered, oldest first."""
+    return {path: Wish(path.suffix[1:]) for path in _request_files(home) if path.suffix != _FAILED}
+
+
+def drop_abandoned(home: Home) -> None:
+    """Deletes the requests, and the refusals, of processes that have died."""
+    for path in _request_files(home):
+        if not _is_alive(int(path.stem.rpartition("-")[2])):
+            durable.remove(path)
+
+
+def refuse(request: Path, error: Exception) -> None:
+    """Answers a request with an error. On a full disk the answer may stay empty."""
+    with suppress(OSError), open(request, "r+b") as file:
+        file.write(b"" if isinstance(error, DiskFullError) else os.fsencode(str(error)))
+    with suppress(OSError):
+        request.rename(request.with_suffix(_FAILED))
+
+
+def collect(request: Path) -> DeskfindError | None:
+    """Withdraws a request, and gives the error with which it was refused, if it was."""
+    durable.remove(request)
+    refusal = request.with_suffix(_FAILED)
+    if not refusal.exists():
+        return None
+    reason = os.fsdecode(refusal.read_bytes())
+    durable.remove(refusal)
+    return DeskfindError(reason) if reason else DiskFullError()
+
+
+def _request_files(home: Home) -> list[Path]:
+    try:
+        names = os.listdir(home.requests)
+    except FileNotFoundError:
+        return []
+    return [home.requests / name for name in sorted(filter(_REQUEST.fullmatch, names))]
+
+
+def _is_alive(pid: int) -> bool:
+    import psutil
+
+    try:
+        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
+    except psutil.Error as error:
+        return not isinstance(error, psutil.NoSuchProcess)
 
 
 def publish(home: Home, progress: Progress) -> None:
@@ -115,9 +171,5 @@ def read_progress(home: Home) -> Progress:
             break
         except (ValueError, TypeError):
             continue
-        if progress.writer:
-            import psutil
-
-            return progress if psutil.pid_exists(progress.writer) else Progress()
-        return progress
+        return progress if progress.writer and _is_alive(progress.writer) else Progress()
     return Progress()

@@ -8,14 +8,14 @@ from enum import Enum, auto
 from typing import Protocol
 
 from deskfind.extract.document import State
-from deskfind.extract.ocr import Ocr
 from deskfind.index.builder import RUN_SIZE, build_segment
 from deskfind.index.manifest import Entry, Manifest
 from deskfind.index.merge import merge_segments
 from deskfind.index.record import Record
 from deskfind.index.snapshot import Snapshot
 from deskfind.indexer.listing import Found
-from deskfind.indexer.reading import FileReader, Memory, unread, unstamped
+from deskfind.indexer.reading import FileReader, PatientOcr, given_up, unread, unstamped
+from deskfind.indexer.recalling import Memory
 from deskfind.storage.home import Home
 from deskfind.storage.settings import Settings
 
@@ -116,6 +116,8 @@ class ReadJob(Job):
     files: Sequence[Found]
     reading: Reading = Reading.USUAL
     is_second_try: bool = False
+    ocr_failure: tuple[State, str] | None = None
+    """What to record, beside the text that needs no OCR, after OCR has cost a worker."""
 
     @property
     def is_slow(self) -> bool:
@@ -126,7 +128,7 @@ class ReadJob(Job):
         memory = Memory(context.snapshot()) if self.reading is Reading.USUAL else None
         ocr = None
         if self.reading is Reading.WITH_OCR:
-            ocr = Ocr(context.home.ocr, settings.ocr == "all", settings.languages)
+            ocr = PatientOcr(context.home.ocr, settings.ocr == "all", settings.languages)
         reader = FileReader(memory, ocr, pulse.tick)
         deadline = time.monotonic() + _SECONDS_PER_BATCH
         records: list[Record] = []
@@ -142,7 +144,7 @@ class ReadJob(Job):
                 if size >= 2 * RUN_SIZE or len(records) >= _DOCUMENTS_PER_SEGMENT:
                     outcome.entries.append(context.write_segment(records))
                     records, size = [], 0
-                records.append(record)
+                records.append(given_up(record, *self.ocr_failure) if self.ocr_failure else record)
                 size += len(record.document.text)
                 is_whole = not record.document.inside
             if not is_whole:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+from collections.abc import Container
 from contextlib import suppress
 from pathlib import Path
 
@@ -12,11 +13,13 @@ from deskfind.storage import durable
 from deskfind.storage.home import Home
 
 
-def empty_folder(folder: Path, older_than: float = float("inf")) -> None:
+def empty_folder(
+    folder: Path, older_than: float = float("inf"), spared: Container[Path] = ()
+) -> None:
     """Deletes what it can of a folder's entries that were last changed before a Unix time."""
     for path in folder.iterdir() if folder.is_dir() else ():
         with suppress(OSError):
-            if path.lstat().st_mtime >= older_than:
+            if path in spared or path.lstat().st_mtime >= older_than:
                 continue
             if path.is_dir():
                 for inner in path.iterdir():  # Windows deletes no read-only file.

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import numpy as np
 
 from deskfind.arrays import Array, locate
-from deskfind.index.link_graph import LINKS, graph_sections, link_basis
+from deskfind.index.link_graph import LINKS, graph_sections, link_basis, stored_basis
 from deskfind.index.manifest import Entry
 from deskfind.index.record import Flag, path_key
 from deskfind.index.sections import Sections
@@ -30,6 +30,11 @@ class LinkJob(ExtraJob):
     def run(self, context: Context, pulse: Pulse) -> Outcome:
         sections = link_sections(context.snapshot(), context.settings.folders)
         return Outcome([Entry.write(context.home.segments, ".links", sections)])
+
+
+def links_are_stale(snapshot: Snapshot) -> bool:
+    """Whether a LinkJob would give another graph than the stored one."""
+    return snapshot.derived("link basis", lambda: link_basis(snapshot)) != stored_basis(snapshot)
 
 
 def link_sections(snapshot: Snapshot, roots: tuple[str, ...]) -> Sections:

@@ -3,7 +3,9 @@
 import os
 import stat
 import sys
+import unicodedata
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from xxhash import xxh3_64_intdigest
 
@@ -43,68 +45,86 @@ def describe(path: str, below: int, status: os.stat_result) -> Found:
     return path, below, stamp, size, status.st_mtime
 
 
-def walk(
-    scope: Scope, top: str, skipped: set[str], on_error: Callable[[str, OSError], None]
-) -> Iterator[list[Found]]:
-    """The regular files in scope at or below a path, a folder at a time. No link is followed."""
-    root = scope.root_of(top)
-    if root is None:
-        return
-    is_root = os.path.join(top, "") == root.prefix
-    try:
-        status = os.stat(top, follow_symlinks=is_root)
-    except OSError as error:
-        on_error(top, error)
-        return
-    is_folder = stat.S_ISDIR(status.st_mode)
-    if not is_root and (scope.rule(top, is_folder) or not _is_reached_as_named(root, top)):
-        return
-    if stat.S_ISREG(status.st_mode):
-        yield [describe(top, root.below, status)]
-    folders = [top] if is_folder else []
-    while folders:
-        folder = folders.pop()
-        if folder in skipped:
-            continue
+class Walker:
+    """Lists folders for one scan. No link is followed."""
+
+    def __init__(
+        self,
+        scope: Scope,
+        on_folder: Callable[[str], None],
+        on_error: Callable[[str, OSError], None],
+    ) -> None:
+        """`on_folder` is told each folder just before it is listed."""
+        self._scope, self._on_folder, self._on_error = scope, on_folder, on_error
+        self._listed_names: Callable[[str], set[str]] = cache(lambda path: set(os.listdir(path)))
+        self._reached: set[str] = set(scope.folders)
+
+    def walk(self, top: str, skipped: set[str]) -> Iterator[list[Found]]:
+        """The regular files in scope at or below a path, a folder at a time."""
+        root = self._scope.root_of(top)
+        if root is None:
+            return
+        is_root = os.path.join(top, "") == root.prefix
         try:
-            yield _list(scope, root, folder, folders)
+            status = os.stat(top, follow_symlinks=is_root)
+            is_folder = stat.S_ISDIR(status.st_mode) if is_root else _is_plain_folder(status)
+            if not is_root and (self._scope.rule(top, is_folder) or not self._is_reached(top)):
+                return
         except OSError as error:
-            on_error(folder, error)
+            self._on_error(top, error)
+            return
+        if stat.S_ISREG(status.st_mode) and not is_root:
+            yield [describe(top, root.below, status)]
+        folders = [top] if is_folder else []
+        while folders:
+            folder = folders.pop()
+            if folder in skipped:
+                continue
+            self._on_folder(folder)
+            try:
+                yield self._list(root, folder, folders)
+            except OSError as error:
+                self._on_error(folder, error)
+
+    def _is_reached(self, path: str) -> bool:
+        """Whether a walk from the indexed folder would come to this very path.
+
+        It would not below a link, nor where the disk only takes the name for another spelling.
+        """
+        folder, name = os.path.split(path)
+        if folder not in self._reached:
+            if not (_is_plain_folder(os.lstat(folder)) and self._is_reached(folder)):
+                return False
+            self._reached.add(folder)
+        spellings = {name.swapcase(), *(unicodedata.normalize(f, name) for f in ("NFC", "NFD"))}
+        is_loose = _WINDOWS or any(
+            os.path.lexists(os.path.join(folder, other)) for other in spellings - {name}
+        )
+        return not is_loose or name in self._listed_names(folder)
+
+    def _list(self, root: Root, folder: str, subfolders: list[str]) -> list[Found]:
+        files = []
+        rule, below = self._scope.entry_rule, root.below
+        with os.scandir(folder) as entries:
+            for entry in entries:
+                path = entry.path
+                try:
+                    if entry.is_file(follow_symlinks=False):
+                        if not rule(root, path, entry.name, False):
+                            files.append(describe(path, below, entry.stat(follow_symlinks=False)))
+                    elif _leads_down(entry) and not rule(root, path, entry.name, True):
+                        subfolders.append(path)
+                except FileNotFoundError:
+                    continue
+        return files
 
 
-def _is_reached_as_named(root: Root, path: str) -> bool:
-    """False below a link, and for the old name after a rename in case only."""
-    if (
-        os.path.realpath(path)
-        != os.path.realpath(root.prefix) + path[len(root.prefix.rstrip(os.sep)) :]
-    ):
-        return root.prefix == os.sep and os.path.realpath(path) == path
-    folder, name = os.path.split(path)
-    ignores_case = name != name.swapcase() and os.path.lexists(
-        os.path.join(folder, name.swapcase())
-    )
-    return not ignores_case or name in os.listdir(folder)
+def _leads_down(entry: os.DirEntry[str]) -> bool:
+    if _WINDOWS:  # There the listing holds the status, and a junction looks like a folder.
+        return _is_plain_folder(entry.stat(follow_symlinks=False))
+    return entry.is_dir(follow_symlinks=False)
 
 
-def _list(scope: Scope, root: Root, folder: str, subfolders: list[str]) -> list[Found]:
-    files = []
-    rule, below = scope.entry_rule, root.below
-    with os.scandir(folder) as entries:
-        for entry in entries:
-            path = entry.path
-            if entry.is_file(follow_symlinks=False):
-                if not rule(root, path, entry.name, False):
-                    try:
-                        files.append(describe(path, below, entry.stat(follow_symlinks=False)))
-                    except FileNotFoundError:
-                        continue
-            elif _is_plain_folder(entry) and not rule(root, path, entry.name, True):
-                subfolders.append(path)
-    return files
-
-
-def _is_plain_folder(entry: os.DirEntry[str]) -> bool:
-    if not entry.is_dir(follow_symlinks=False):
-        return False
-    tag = getattr(entry.stat(follow_symlinks=False), "st_reparse_tag", 0) if _WINDOWS else 0
-    return tag != _WINDOWS_JUNCTION
+def _is_plain_folder(status: os.stat_result) -> bool:
+    is_junction = getattr(status, "st_reparse_tag", 0) == _WINDOWS_JUNCTION
+    return stat.S_ISDIR(status.st_mode) and not is_junction

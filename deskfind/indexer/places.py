@@ -1,12 +1,12 @@
 """Tells a folder that is out of reach from one that was emptied."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 import psutil
 
-from deskfind.indexer.scope import contains
+from deskfind.indexer.scope import Scope, contains
 
 _NETWORK_TYPES = ("nfs", "cifs", "smb", "afp", "webdav", "davfs", "9p", "ceph", "afs", "fuse.")
 
@@ -18,7 +18,7 @@ class Places(NamedTuple):
     """Mount points above or below an indexed folder, with those of unplugged drives."""
     offline: tuple[str, ...]
     silent: tuple[str, ...]
-    """Indexed folders that reach onto a network share, which sends no events."""
+    """Indexed folders, and mount points below them, on a network share, which sends no events."""
     identities: tuple[tuple[int, int] | None, ...]
     """Of each indexed folder and mount point. When one changes, watches must be set anew."""
 
@@ -29,35 +29,38 @@ def mount_table() -> dict[str, bool]:
         mount.mountpoint: mount.fstype.startswith(_NETWORK_TYPES)
         or "remote" in mount.opts.split(",")
         for mount in psutil.disk_partitions(all=True)
+        if mount.fstype != "autofs"  # It stays listed when the drive that it stands for is gone.
     }
 
 
-def relevant_mounts(folders: list[str], mounts: Iterable[str]) -> tuple[str, ...]:
-    """The mount points that lie above or below one of the folders, sorted."""
-    return tuple(sorted({m for m in mounts for f in folders if contains(m, f) or contains(f, m)}))
+def relevant_mounts(scope: Scope, mounts: Collection[str]) -> tuple[str, ...]:
+    """The mount points above an indexed folder, or below one and not excluded, sorted."""
+    above = {m for m in mounts if any(contains(m, folder) for folder in scope.folders)}
+    return tuple(sorted(above.union(m for m in mounts if not scope.rule(m, True))))
 
 
-def survey(folders: list[str], known_mounts: Iterable[str]) -> Places:
+def survey(scope: Scope, known_mounts: Collection[str]) -> Places:
     """Looks at the folders, given the mount points that they were once seen to involve."""
-    table = mount_table()
+    table, folders = mount_table(), scope.folders
 
-    def shows_other_files(mount: str) -> bool:
+    def indexed_part(mount: str) -> list[str]:
         inner = [folder for folder in folders if contains(mount, folder)]
-        return any(map(_has_entries, inner or [mount]))
+        return inner if scope.rule(mount, True) else [mount, *inner]
 
-    known = relevant_mounts(folders, known_mounts)
-    unplugged = [mount for mount in known if mount not in table and not shows_other_files(mount)]
-    mounts = relevant_mounts(folders, [*table, *unplugged])
-    offline = {folder for folder in folders if not os.path.isdir(folder)}
-    for mount in unplugged:
-        offline.update([folder for folder in folders if contains(mount, folder)] or [mount])
+    gone = [mount for mount in relevant_mounts(scope, known_mounts) if mount not in table]
+    unplugged = [mount for mount in gone if not any(map(_has_entries, indexed_part(mount)))]
+    mounts = relevant_mounts(scope, [*table, *unplugged])
+    # A folder that is missing from another indexed one was deleted or moved, like any other.
+    offline = {folder for folder in scope.outermost if not os.path.isdir(folder)}
+    offline.update([path for mount in [*offline, *unplugged] for path in indexed_part(mount)])
     silent = [
-        folder
-        for folder in folders
-        if folder.startswith("\\\\") or any(map(table.get, relevant_mounts([folder], mounts)))
+        path
+        for path in {*folders, *(mount for mount in mounts if not scope.rule(mount, True))}
+        if path.startswith("\\\\")
+        or table.get(max((m for m in mounts if contains(m, path)), key=len, default=""))
     ]
     identities = tuple(map(_identity, [*folders, *mounts]))
-    return Places(mounts, tuple(sorted(offline)), tuple(silent), identities)
+    return Places(mounts, tuple(sorted(offline)), tuple(sorted(silent)), identities)
 
 
 def _has_entries(folder: str) -> bool:

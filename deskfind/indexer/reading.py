@@ -8,20 +8,21 @@ from dataclasses import replace
 from io import BytesIO
 from typing import BinaryIO
 
-import numpy as np
 from xxhash import xxh3_64
 
 from deskfind.extract.document import Document, State
-from deskfind.extract.kinds import Kind, extension_of, kind_of
+from deskfind.extract.kinds import Kind, kind_of
+from deskfind.extract.limits import ReadError
 from deskfind.extract.ocr import Ocr
 from deskfind.extract.reader import is_readable, read
-from deskfind.index.record import Flag, Record, Source
-from deskfind.index.snapshot import Snapshot
+from deskfind.index.record import Record, Source
 from deskfind.indexer.listing import Found, describe, is_placeholder
+from deskfind.indexer.recalling import Memory, Parsed, reader_key
 from deskfind.storage import durable
 
 _HEAD = 8192
 _IN_MEMORY = 32 << 20
+_IN_THE_CLOUD = "Its content is in the cloud, not on this disk."
 _OPEN_FLAGS = os.O_RDONLY | sum(
     getattr(os, f"O_{n}", 0) for n in ("BINARY", "NONBLOCK", "NOFOLLOW")
 )
@@ -39,124 +40,118 @@ def unstamped(file: Found) -> Found:
     return file[0], file[1], 0, file[3], file[4]
 
 
-class Memory:
-    """Finds documents by their content among all that the index holds, deleted ones too."""
+def given_up(record: Record, state: State, reason: str) -> Record:
+    """The record with its text as it is, but no longer waiting for OCR."""
+    document = record.document
+    if not (document.scans or document.pictures):
+        return record
+    document = replace(document, state=state, reason=reason, scans=False, pictures=False)
+    return replace(record, document=document)
 
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._snapshot = snapshot
-        self._digests = np.sort(snapshot.column("digest"))
 
-    def recall(self, digest: int) -> Iterator[tuple[Document, list[str]]] | None:
-        """The documents of a file with this digest, each with its OCR keys, if all are here."""
-        wanted, digests, snapshot = np.uint64(digest), self._digests, self._snapshot
-        place = digests.searchsorted(wanted)
-        if place == len(digests) or digests[place] != wanted:
-            return None
-        for file in (snapshot.column("digest") == wanted).nonzero()[0].tolist()[::-1]:
-            members: list[int] = []
-            if expected := snapshot.column("members")[file]:
-                keys, stamps = snapshot.column("path_key"), snapshot.column("stamp")
-                is_member = snapshot.column("flags") & Flag.MEMBER != 0
-                members = (
-                    ((keys == keys[file]) & (stamps == stamps[file]) & is_member)
-                    .nonzero()[0]
-                    .tolist()
-                )
-            if len(members) == expected and snapshot.column("state")[file] != State.UNREADABLE:
-                places = map(snapshot.locate, [*members, file])
-                return ((s.document(doc), s.details(doc).get("ocr", [])) for s, doc in places)
-        return None
+class PatientOcr(Ocr):
+    """Notes a failure and lets the reader go on, so that the later pages keep their own text."""
+
+    failure: ReadError | None = None
+
+    def text(self, image: bytes) -> str:
+        try:
+            return "" if self.failure else super().text(image)
+        except ReadError as error:
+            self.failure = error
+            return ""
 
 
 class FileReader:
     """Reads files for one job."""
 
-    def __init__(self, memory: Memory | None, ocr: Ocr | None, tick: Callable[[], None]) -> None:
+    def __init__(
+        self, memory: Memory | None, ocr: PatientOcr | None, tick: Callable[[], None]
+    ) -> None:
         self._memory, self._ocr, self._tick = memory, ocr, tick
 
     def records(self, file: Found) -> Iterator[Record]:
         """The file's members and then the file; nothing if it is no longer a regular file."""
-        path, below = file[:2]
-        count = 0
+        path, members, is_open = file[0], 0, False
         try:
             status = os.lstat(path)
             if not stat.S_ISREG(status.st_mode):
                 return
-            file = describe(path, below, status)
+            file = describe(path, file[1], status)
             if is_placeholder(status):
-                yield unread(
-                    file, State.NAME_ONLY, "Its content is in the cloud, not on this disk."
-                )
+                yield unread(file, State.NAME_ONLY, _IN_THE_CLOUD)
                 return
-            if _may_change_unseen(status):
-                file = unstamped(file)
+            file = unstamped(file) if _may_change_unseen(status) else file
             with open(os.open(path, _OPEN_FLAGS), "rb", buffering=0) as stream:
+                is_open = True
                 for record in self._read(file, stream):
-                    count += bool(record.document.inside)
-                    yield (
-                        record
-                        if record.document.inside or not count
-                        else replace(record, members=count)
-                    )
-        except (FileNotFoundError, NotADirectoryError):
-            return
+                    members += bool(record.document.inside)
+                    is_container = members and not record.document.inside
+                    yield replace(record, members=members) if is_container else record
         except OSError as error:
             if error.errno in durable.DISK_FULL:
                 raise
-            # On POSIX a change of permissions changes the stamp; any other fault may just pass.
-            is_lasting = isinstance(error, PermissionError) and os.name == "posix"
-            reason = f"It cannot be read: {error.strerror or error}."
-            yield replace(
-                unread(file if is_lasting else unstamped(file), State.UNREADABLE, reason),
-                members=count,
-            )
+            if is_open or not isinstance(error, FileNotFoundError | NotADirectoryError):
+                yield replace(_failed(file, error), members=members)
 
     def _read(self, file: Found, stream: BinaryIO) -> Iterator[Record]:
-        path, size = file[0], file[3]
-        name = path.rpartition(os.sep)[2]
-        content = stream.read(_HEAD)
+        name, size = file[0].rpartition(os.sep)[2], file[3]
+        head = stream.read(_HEAD)
         wants_pictures = self._ocr is not None and self._ocr.pictures
-        if not is_readable(name, content, wants_pictures):
+        if not is_readable(name, head, wants_pictures):
             yield unread(file, State.NAME_ONLY, pictures=not wants_pictures)
             return
-
-        # The extension counts too, as it chooses among readers for the same bytes.
-        hasher = xxh3_64(extension_of(name).encode(errors="replace") + b"\0")
-        if size <= _IN_MEMORY:
-            content += stream.read() if len(content) < size else b""
-            hasher.update(content)
-            stream = BytesIO(content)
-        else:
-            stream = open(stream.fileno(), "rb", closefd=False)  # noqa: SIM115
-            stream.seek(0)
-            while block := stream.read(1 << 20):
-                hasher.update(block)
-                self._tick()
-            stream.seek(0)
-        source = Source(*file, digest=hasher.intdigest() if size else 0)
-
-        documents = self._memory and source.digest and self._memory.recall(source.digest)
-        own = None
-        for document, keys in documents or self._parse(name, stream):
+        digest, content = self._hashed(name, size, head, stream)
+        source = Source(*file, digest=digest if size else 0)
+        recalled = self._memory.recall(source.digest) if self._memory else None
+        for document, keys in recalled or self._parse(name, content):
             self._tick()
-            if document.inside:
-                yield Record(source, document, ocr_keys=keys)
-            else:
-                own = Record(source, document, ocr_keys=keys)
-        assert own is not None
-        if size > _IN_MEMORY and describe(path, file[1], os.fstat(stream.fileno()))[3:] != file[3:]:
-            # It changed between hashing and parsing, so the digest may not be that of this text.
-            own = replace(own, source=Source(*file))
-        yield own
+            if size > _IN_MEMORY and not document.inside and _has_changed(file, stream):
+                source = Source(*file)  # The digest may not be that of the text that was parsed.
+            yield Record(source, document, ocr_keys=keys)
 
-    def _parse(self, name: str, stream: BinaryIO) -> Iterator[tuple[Document, list[str]]]:
-        used = self._ocr.used if self._ocr else set()
-        for document in read(name, stream, self._ocr, tick=self._tick):
-            yield document, sorted(used)
-            used.clear()
+    def _hashed(self, name: str, size: int, head: bytes, stream: BinaryIO) -> tuple[int, BinaryIO]:
+        """The file's digest, and its content from the start."""
+        hasher = xxh3_64(reader_key(name))
+        if size <= _IN_MEMORY:
+            content = head + stream.read() if len(head) < size else head
+            hasher.update(content)
+            return hasher.intdigest(), BytesIO(content)
+        buffered = open(stream.fileno(), "rb", closefd=False)  # noqa: SIM115
+        buffered.seek(0)
+        while block := buffered.read(1 << 20):
+            hasher.update(block)
+            self._tick()
+        buffered.seek(0)
+        return hasher.intdigest(), buffered
+
+    def _parse(self, name: str, stream: BinaryIO) -> Parsed:
+        ocr = self._ocr
+        for document in read(name, stream, ocr, tick=self._tick):
+            if ocr is None:
+                yield document, []
+                continue
+            if failure := ocr.failure:
+                document = replace(document, state=failure.state, reason=failure.reason)
+            yield document, sorted(ocr.used)
+            ocr.used.clear()
+            ocr.failure = None
+
+
+def _failed(file: Found, error: OSError) -> Record:
+    # On POSIX a change of permissions changes the stamp; any other fault may just pass.
+    is_lasting = isinstance(error, PermissionError) and os.name == "posix"
+    reason = f"It cannot be read: {error.strerror or error}."
+    return unread(file if is_lasting else unstamped(file), State.UNREADABLE, reason)
+
+
+def _has_changed(file: Found, stream: BinaryIO) -> bool:
+    status = os.fstat(stream.fileno())
+    return (status.st_size, status.st_mtime) != file[3:]
 
 
 def _may_change_unseen(status: os.stat_result) -> bool:
     """Whether a write right now could fall in the same clock tick, and so keep the stamp."""
     tick = 2.0 if status.st_mtime_ns % 10_000_000 == 0 == status.st_ctime_ns % 10_000_000 else 0.02
-    return 0 <= time.time() - max(status.st_ctime, status.st_mtime) < tick
+    now = time.time()
+    return 0 <= now - status.st_ctime < tick or 0 <= now - status.st_mtime < tick

@@ -2,16 +2,16 @@
 
 import errno
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
 from deskfind.arrays import Array, locate
-from deskfind.index.record import Flag, decode_path, path_key
+from deskfind.index.record import Flag, path_key
 from deskfind.index.snapshot import Snapshot
-from deskfind.indexer.listing import Found, walk
+from deskfind.indexer.listing import Found, Walker
 from deskfind.indexer.places import survey
 from deskfind.indexer.scope import Scope, contains
 
@@ -36,7 +36,9 @@ class Scan:
         self._manifest = snapshot.manifest
         self._tops = scope.folders if paths is None else _outermost(paths, scope.folders)
         self._top_set = set(self._tops)
-        self._offline = set(survey(scope.folders, self._manifest.mounts).offline)
+        places = survey(scope, self._manifest.mounts)
+        self.mounts = places.mounts
+        self._offline = set(places.offline)
         self._unreadable: dict[str, str] = {}
         self.listed = 0
 
@@ -55,13 +57,14 @@ class Scan:
         """Whether the path is one that this scan decides on."""
         return _has_ancestor(path, self._top_set, itself=True)
 
-    def steps(self) -> Iterator[Differences]:
+    def steps(self, on_folder: Callable[[str], None]) -> Iterator[Differences]:
         """Walks the disk, pausing every few thousand files."""
+        walker = Walker(self._scope, on_folder, self._note_error)
         batch: list[Found] = []
         for top in self._tops:
             if _has_ancestor(top, self._offline, itself=True):
                 continue
-            for files in walk(self._scope, top, self._offline, self._note_error):
+            for files in walker.walk(top, self._offline):
                 batch += files
                 if len(batch) >= _FILES_PER_STEP:
                     yield self._compare(batch)
@@ -72,7 +75,7 @@ class Scan:
         """The path keys of the files that are gone, and new values for the manifest."""
         manifest = self._manifest
         # A drive may have been pulled during the walk, which then saw its files vanish.
-        places = survey(self._scope.folders, manifest.mounts)
+        places = survey(self._scope, self.mounts)
         offline = {*self._offline, *places.offline}
         offline.update(path for path in manifest.offline if self._still_counts(path))
         gone = self._keys[~self._seen]
@@ -108,17 +111,17 @@ class Scan:
         return found
 
 
-def out_of_scope(snapshot: Snapshot, scope: Scope) -> Array:
-    """Which documents, deleted ones too, the folders and exclusions no longer allow (bool)."""
-    result = np.zeros(snapshot.count, np.bool_)
-    for segment, base in zip(snapshot.segments, snapshot.bases, strict=False):
-        roots = [None if scope.rule(f, True) else scope.root_of(f) for f in segment.folders]
-        rows = zip(segment.ragged["address"].rows(), segment.column("folder").tolist(), strict=True)
-        for doc, (row, folder) in enumerate(rows, base):
-            root, path = roots[folder], decode_path(row.partition(b"\0")[0])
-            name = path[len(segment.folders[folder]) :]
-            result[doc] = root is None or bool(scope.entry_rule(root, path, name, False))
-    return result
+def files_of(snapshot: Snapshot, scope: Scope, docs: Array) -> list[Found]:
+    """The reachable files that the masked documents are or lie in, as they were last read."""
+    files = snapshot.with_keys(snapshot.column("path_key")[docs & snapshot.live]) & snapshot.live
+    files &= snapshot.column("flags") & Flag.MEMBER == 0
+    chosen = (files & ~snapshot.offline).nonzero()[0]
+    facts = (snapshot.column(name).take(chosen).tolist() for name in ("stamp", "size", "date"))
+    return [
+        (path, root.below, stamp, size, date)
+        for path, stamp, size, date in zip(snapshot.paths(chosen), *facts, strict=True)
+        if (root := scope.root_of(path))
+    ]
 
 
 def _outermost(paths: Collection[str], folders: list[str]) -> list[str]:

@@ -40,13 +40,18 @@ class Scope:
     """A file belongs to the innermost indexed folder that holds it, so it is listed once."""
 
     def __init__(self, settings: Settings, own_paths: frozenset[str]) -> None:
-        self.folders = sorted(set(settings.folders))
+        # The home may hold the user's folders too, but nothing inside the index is theirs.
+        closed = [own for own in own_paths if sum(contains(own, p) for p in own_paths) == 1]
+        self.folders = sorted(
+            {f for f in settings.folders if not any(contains(own, f) for own in closed)}
+        )
+        self.outermost = [f for f in self.folders if sum(contains(o, f) for o in self.folders) == 1]
         self.signature = xxh3_64_hexdigest(ascii((self.folders, settings.exclusions)).encode())
         self._own_paths = own_paths
         self._stops = own_paths.union(self.folders)
         self._roots: list[Root] = []
         for folder in reversed(self.folders):
-            outermost = os.path.join(next(f for f in self.folders if contains(f, folder)), "")
+            outermost = os.path.join(next(f for f in self.outermost if contains(f, folder)), "")
             verdict = _compile(settings.exclusions, outermost, self.folders)
             self._roots.append(Root(os.path.join(folder, ""), len(outermost), verdict))
 

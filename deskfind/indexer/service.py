@@ -1,10 +1,11 @@
 """The writer's loop: holds the lock, answers requests, and recovers from faults."""
 
+import os
+import shutil
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
-from os import getpid
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +13,6 @@ from deskfind.errors import DamagedIndexError, DeskfindError
 from deskfind.extract.document import State
 from deskfind.indexer import handover
 from deskfind.indexer.handover import Progress, Wish
-from deskfind.indexer.jobs import Reading
 from deskfind.indexer.scheduler import Scheduler
 from deskfind.storage import durable
 from deskfind.storage.home import Home
@@ -21,7 +21,9 @@ from deskfind.storage.settings import SettingsFile
 if TYPE_CHECKING:
     from deskfind.indexer.following import Follower
 
-RETRY_SECONDS = 5.0
+_FIRST_RETRY = 5.0
+_LAST_RETRY = 600.0
+"""Seconds before a watching writer tries again after an error. They double while it lasts."""
 _BUSY_WAIT = 0.05
 _IDLE_WAIT = 5.0
 _MOST_REPAIRS = 3
@@ -30,15 +32,20 @@ _MOST_REPAIRS = 3
 class Service:
     """Runs while its process holds the writer's lock."""
 
-    def __init__(self, home: Home, report: Callable[[Progress], None], *, watch: bool) -> None:
-        self._home, self._report, self._watch = home, report, watch
+    def __init__(
+        self, home: Home, report: Callable[[Progress], None], own_request: Path | None = None
+    ) -> None:
+        """With a request of its own it works until that is met. Without, it watches."""
+        self._home, self._report, self._own_request = home, report, own_request
         self._settings = SettingsFile(home.settings)
+        self._lock = handover.lock_identity(home)
         self._alarm = threading.Event()
         self._is_stopping = False
         self._is_paused = False
         self._accepted: dict[Path, Wish] = {}
         self._published = Progress()
         self._repairs = 0
+        self._retry_after = _FIRST_RETRY
 
     def stop(self) -> None:
         """Has `run` return soon. Any thread may call it."""
@@ -46,111 +53,139 @@ class Service:
         self._alarm.set()
 
     def run(self) -> None:
-        """Works until all requests are met, or with `watch` until stopped."""
+        """Returns when done or stopped, or when the index was deleted along with the lock."""
         try:
-            while not self._is_stopping:
-                try:
-                    with handover.disk_errors():
-                        self._work()
-                except DamagedIndexError:
-                    self._repairs += 1
-                    if self._repairs > _MOST_REPAIRS:
-                        raise
-                except (OSError, DeskfindError) as error:
-                    self._fail(error)
+            handover.drop_abandoned(self._home)
+            while self._goes_on():
+                self._attempt()
         finally:
             with suppress(OSError):
                 handover.publish(self._home, Progress())
+
+    def _goes_on(self) -> bool:
+        is_done = self._own_request is not None and not self._own_request.exists()
+        is_writer = handover.lock_identity(self._home) == self._lock
+        return is_writer and not (is_done or self._is_stopping)
+
+    def _attempt(self) -> None:
+        # A request that comes later gets an attempt of its own before it is told of an error.
+        answerable = self._requests()
+        try:
+            with handover.disk_errors():
+                self._work()
+        except DamagedIndexError as error:
+            self._repairs += 1
+            if self._repairs > _MOST_REPAIRS:
+                self._fail(error, answerable)
+        except (OSError, DeskfindError) as error:
+            self._fail(error, answerable)
 
     def _work(self) -> None:
         """Works until the settings change. Anything left half done is found again by a scan."""
         self._home.create()
         self._accepted.clear()
-        scheduler = Scheduler(self._home, self._settings.read(), self._alarm.set)
-        follower = None
-        try:
-            if self._repairs and scheduler.writer.drop_damaged(thorough=True):
-                scheduler.intake.rescan()
-            if self._watch:
+        with ExitStack() as stack:
+            scheduler = Scheduler(self._home, self._settings.read(), self._alarm.set)
+            stack.enter_context(closing(scheduler.pool))
+            if self._repairs:
+                scheduler.writer.drop_damaged(thorough=True)
+            follower = None
+            if self._own_request is None:
                 from deskfind.indexer.following import Follower
 
                 follower = Follower(scheduler, self._home, self._alarm.set)
-            while not self._is_stopping and self._turn(scheduler, follower):
-                pass
-        finally:
-            scheduler.pool.close()
-            if follower:
-                follower.close()
+                stack.enter_context(closing(follower))
+            while self._goes_on() and self._take_requests(scheduler):
+                self._turn(scheduler, follower)
 
-    def _turn(self, scheduler: Scheduler, follower: "Follower | None") -> bool:
+    def _requests(self) -> dict[Path, Wish]:
+        """Those that someone waits on. A pause is noted, or else left for a watching writer."""
+        awaited: dict[Path, Wish] = {}
+        for request, wish in handover.waiting_requests(self._home).items():
+            if wish not in (Wish.PAUSE, Wish.RESUME):
+                awaited[request] = wish
+            elif self._own_request is None:
+                self._is_paused = wish is Wish.PAUSE
+                durable.remove(request)
+        return awaited
+
+    def _take_requests(self, scheduler: Scheduler) -> bool:
+        """False if the scheduler must first be made afresh."""
         self._alarm.clear()
         # Requests are listed first, so that the settings read next are at least as new.
-        requests = handover.waiting_requests(self._home)
+        requests = self._requests()
         if self._settings.read() != scheduler.settings:
             return False
-        for request, wish in requests.items():
-            if request not in self._accepted and not self._accept(request, wish, scheduler):
-                return False
-        wait = follower.turn() if follower else _IDLE_WAIT
+        new = [wish for request, wish in requests.items() if request not in self._accepted]
+        self._accepted = requests
+        return all(_begin(wish, scheduler) for wish in new)
+
+    def _turn(self, scheduler: Scheduler, follower: "Follower | None") -> None:
         awaited = any(wish is not Wish.ERASE for wish in self._accepted.values())
-        paused = not awaited and (self._is_paused or not self._watch)
+        paused = not awaited and (self._is_paused or follower is None)
+        wait = follower.turn(paused=paused, awaited=awaited) if follower else _BUSY_WAIT
         scheduler.step(paused=paused, hurry=awaited)
 
-        for request, wish in list(self._accepted.items()):
-            if scheduler.is_idle or (wish is Wish.ERASE and not scheduler.is_erasing):
-                durable.remove(request)
-                del self._accepted[request]
-        if scheduler.is_idle:
-            self._repairs = 0
         notice = scheduler.vectors.failure or (follower.notice if follower else "")
-        self._publish(scheduler.progress()._replace(paused=paused and self._watch, notice=notice))
-        if not (self._watch or self._accepted):
-            self._is_stopping = True
-        elif scheduler.pool.has_workers:
-            is_scanning = scheduler.intake.is_scanning and not (paused or scheduler.is_erasing)
-            self._alarm.wait(0 if is_scanning else min(wait, _BUSY_WAIT))
+        progress = scheduler.progress()
+        self._publish(progress._replace(paused=paused and self._is_paused, notice=notice))
+        if scheduler.is_idle:
+            self._repairs, self._retry_after = 0, _FIRST_RETRY
+        for request, wish in self._accepted.items():
+            if not scheduler.is_erasing if wish is Wish.ERASE else scheduler.is_idle:
+                durable.remove(request)
+                wait = 0
+
+        if scheduler.intake.is_scanning and not (paused or scheduler.is_erasing):
+            return
+        if scheduler.pool.has_workers:
+            self._alarm.wait(min(wait, _BUSY_WAIT))
         elif scheduler.is_idle or paused:
             self._alarm.wait(min(wait, _IDLE_WAIT))
-        return True
 
-    def _accept(self, request: Path, wish: Wish, scheduler: Scheduler) -> bool:
-        """Starts on a request. False if the scheduler must first be made afresh."""
-        if wish in (Wish.PAUSE, Wish.RESUME):
-            self._is_paused = wish is Wish.PAUSE
-            durable.remove(request)
-            return True
-        self._accepted[request] = wish
-        if wish is Wish.ERASE:
-            return True
-        writer = scheduler.writer
-        if writer.drop_damaged(thorough=wish is Wish.REPAIR):
-            writer.commit()
-            return False
-        scheduler.intake.rescan()
-        scheduler.review()
-        if wish is Wish.RETRY:
-            scheduler.reread(writer.snapshot.column("state") > State.WAITING, Reading.AFRESH)
-        elif wish is Wish.REBUILD:
-            scheduler.reread(writer.snapshot.live, Reading.AFRESH)
-        return True
-
-    def _fail(self, error: OSError | DeskfindError) -> None:
-        if not self._watch:
+    def _fail(self, error: OSError | DeskfindError, requests: Iterable[Path]) -> None:
+        if self._own_request:
             raise error
         self._publish(Progress(paused=True, notice=str(error)))
+        for request in requests:
+            handover.refuse(request, error)
+        deadline = time.monotonic() + self._retry_after
+        self._retry_after = min(2 * self._retry_after, _LAST_RETRY)
         with suppress(OSError):
-            for request in handover.waiting_requests(self._home):
-                request.rename(request.with_suffix(handover.FAILED))
-        deadline = time.monotonic() + RETRY_SECONDS
-        while not self._is_stopping and time.monotonic() < deadline:
-            self._alarm.wait(deadline - time.monotonic())
+            self._wait_for_better(deadline)
+
+    def _wait_for_better(self, deadline: float) -> None:
+        """Until the deadline, a request, an edit of the settings, or much more free space."""
+        home = self._home
+        edited, free = home.settings_time(), shutil.disk_usage(home.data).free
+        while self._goes_on() and time.monotonic() < deadline and not self._requests():
+            has_space = shutil.disk_usage(home.data).free > 2 * free + (1 << 20)
+            if has_space or home.settings_time() != edited:
+                return
+            self._alarm.wait(0.25)
             self._alarm.clear()
 
     def _publish(self, progress: Progress) -> None:
         seconds = progress.seconds_left
-        progress = progress._replace(writer=getpid(), seconds_left=seconds and round(seconds))
+        progress = progress._replace(writer=os.getpid(), seconds_left=seconds and round(seconds))
         if progress != self._published:
             self._published = progress
             self._report(progress)
             with suppress(OSError):
                 handover.publish(self._home, progress)
+
+
+def _begin(wish: Wish, scheduler: Scheduler) -> bool:
+    """Starts on a request. False if damage was found, after which the scheduler is of no use."""
+    if wish is Wish.ERASE:
+        return True
+    writer = scheduler.writer
+    if writer.drop_damaged(thorough=wish is Wish.REPAIR):
+        writer.commit()
+        return False
+    scheduler.update()
+    if wish is Wish.RETRY:
+        scheduler.reread(writer.snapshot.column("state") > State.WAITING)
+    elif wish is Wish.REBUILD:
+        scheduler.reread(writer.snapshot.live)
+    return True

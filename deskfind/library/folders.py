@@ -53,6 +53,10 @@ def forgetting(folder: str | os.PathLike[str]) -> Change:
 
 
 def mentioning(folder: str | os.PathLike[str]) -> Callable[[str], bool]:
-    """A test for text that holds the folder's path."""
-    pattern = re.compile(re.escape(real_path(folder)) + r'(?:[/\\"”\s)]|$)')
+    """A test for text that holds the folder's path: real, as given, or starting with `~`."""
+    paths = {real_path(folder), os.path.abspath(os.path.expanduser(folder))}
+    home = real_path("~")
+    paths |= {"~" + path[len(home) :] for path in paths if contains(home, path)}
+    paths |= {path.replace(os.sep, "/") for path in paths}
+    pattern = re.compile(f"(?:{'|'.join(map(re.escape, paths))})" + r'(?:[/\\"”\s)]|$)')
     return lambda text: bool(pattern.search(text))

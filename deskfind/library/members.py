@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import stat
 import tempfile
 from pathlib import Path
@@ -11,11 +12,15 @@ from deskfind.search.records import Hit
 from deskfind.text.folding import readable
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
-_LONGEST_STEM = 60
+_LONGEST_STEM = 50
+"""With the extension, this fits in 255 bytes whatever the script."""
 
 
-def temporary_copy(hit: Hit, folder: Path) -> str:
-    """The path of a new read-only copy of the member, in a folder of its own below `folder`."""
+def temporary_copy(hit: Hit, folder: Path, *, has_changed: bool = False) -> str:
+    """The path of a new read-only copy of the member, in a folder of its own below `folder`.
+
+    Members are found by their place, which another may have taken if the file `has_changed`.
+    """
     from deskfind.extract.reader import copy_member
 
     name = _UNSAFE.sub(
@@ -31,8 +36,21 @@ def temporary_copy(hit: Hit, folder: Path) -> str:
     try:
         with open(hit.path, "rb") as source, open(path, "xb") as copy:
             copy_member(os.path.basename(hit.path), source, hit.locator, copy)
+        if has_changed and not _is_copy_of(hit, path):
+            raise LookupError("the file has changed since it was indexed")
     except Exception as error:
-        path.unlink(missing_ok=True)
+        shutil.rmtree(path.parent, ignore_errors=True)
         raise DeskfindError(f"{hit.name} could not be taken out of {hit.path}: {error}") from error
     path.chmod(stat.S_IRUSR)
     return str(path)
+
+
+def _is_copy_of(hit: Hit, path: Path) -> bool:
+    """A mailbox escapes some lines, so a message that differs in size is known by its subject."""
+    from deskfind.extract.draft import one_line
+    from deskfind.extract.mail import subject_of
+
+    if path.stat().st_size == hit.size:
+        return True
+    with open(path, "rb") as copy:
+        return hit.kind == "mail" and one_line(subject_of(copy.read(1 << 16))) == hit.name

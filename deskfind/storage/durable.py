@@ -4,13 +4,16 @@ import errno
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_REPLACE_ATTEMPTS = 100
+_NO_FOLDER_SYNC = (errno.EINVAL, errno.ENOTSUP)
+_WINDOWS_ATTEMPTS = 100
+
+T = TypeVar("T")
 
 
 def unique_name() -> str:
@@ -38,7 +41,7 @@ def replace(path: Path, content: bytes, *, sync: bool = True) -> None:
     with create(temporary, sync=sync) as file:
         file.write(content)
     try:
-        _rename(temporary, path)
+        _patiently(lambda: os.replace(temporary, path))
     except OSError:
         remove(temporary)
         raise
@@ -46,14 +49,28 @@ def replace(path: Path, content: bytes, *, sync: bool = True) -> None:
         sync_folder(path.parent)
 
 
-def _rename(source: Path, target: Path) -> None:
-    # Windows refuses while a reader has the target open, which lasts only a moment.
-    for _ in range(_REPLACE_ATTEMPTS if sys.platform == "win32" else 0):
+def read(path: Path | str) -> bytes | None:
+    """The content of a file that others may be replacing, or None if there is no such file."""
+    try:
+        with _patiently(lambda: open(path, "rb", buffering=0)) as file:
+            return file.read()
+    except FileNotFoundError:
+        return None
+
+
+def remove_unfinished(path: Path) -> None:
+    """Deletes what a crash left of a `replace`. None may be under way."""
+    for temporary in path.parent.glob(f"{path.name}.*.tmp"):
+        remove(temporary)
+
+
+def _patiently(action: Callable[[], T]) -> T:
+    # Windows refuses to replace an open file, or to open one being replaced, but only for a moment.
+    for _ in range(_WINDOWS_ATTEMPTS if sys.platform == "win32" else 0):
         with suppress(PermissionError):
-            os.replace(source, target)
-            return
+            return action()
         time.sleep(0.01)
-    os.replace(source, target)
+    return action()
 
 
 def sync_folder(folder: Path) -> None:
@@ -62,6 +79,9 @@ def sync_folder(folder: Path) -> None:
         descriptor = os.open(folder, os.O_RDONLY)
         try:
             os.fsync(descriptor)
+        except OSError as error:
+            if error.errno not in _NO_FOLDER_SYNC:  # Some network file systems have none either.
+                raise
         finally:
             os.close(descriptor)
 

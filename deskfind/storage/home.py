@@ -1,6 +1,7 @@
 """The folders and files that deskfind owns."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -25,6 +26,7 @@ class Home:
         self.data = data / "index"
         self.segments = self.data / "segments"
         self.ocr = self.data / "ocr"
+        self.lock = self.data / "writer.lock"
         self.requests = self.data / "requests"
         self.scratch = self.data / "scratch"
         """The running writer's temporary files."""
@@ -38,6 +40,13 @@ class Home:
         self.data.parent.mkdir(0o700, parents=True, exist_ok=True)
         for folder in (self.data, self.segments, self.requests, self.scratch):
             folder.mkdir(0o700, exist_ok=True)
+        if os.name == "posix" and self.data.stat().st_mode & 0o077:
+            with suppress(PermissionError):  # Some file systems have no modes.
+                self.data.chmod(0o700)
+
+    def settings_time(self) -> int:
+        """When the settings were last written; 0 if there are none."""
+        return self.settings.stat().st_mtime_ns if self.settings.exists() else 0
 
     def own_paths(self) -> frozenset[str]:
         """What must never be indexed."""

@@ -26,12 +26,12 @@ class Searches:
 
     def history(self) -> list[str]:
         """Past queries, newest first."""
-        return list(map(str, versioned.load(self._path).get("history", [])))
+        return self._history(versioned.load(self._path))
 
     def remember(self, query: str) -> None:
         """Puts a query at the top of the history."""
         with versioned.editing(self._path) as values:
-            history = dict.fromkeys([query, *values.get("history", [])])
+            history = dict.fromkeys([query, *self._history(values)])
             values["history"] = list(history)[:HISTORY_LENGTH]
 
     def clear_history(self) -> None:
@@ -59,10 +59,15 @@ class Searches:
         if not self._path.exists():
             return
         with versioned.editing(self._path) as values:
-            values["history"] = [q for q in values.get("history", []) if not mentions(q)]
+            values["history"] = [q for q in self._history(values) if not mentions(q)]
             self._keep(
                 values, lambda s: not any(map(mentions, [s.query, *dict(s.filters).values()]))
             )
+
+    def _history(self, values: dict[str, Any]) -> list[str]:
+        if not isinstance(history := values.get("history", []), list):
+            raise versioned.broken(self._path, "its history is not a list")
+        return list(map(str, history))
 
     def _keep(self, values: dict[str, Any], wanted: Callable[[SavedSearch], bool]) -> None:
         values["saved"] = [search._asdict() for search in self._saved(values) if wanted(search)]

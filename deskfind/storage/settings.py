@@ -53,13 +53,21 @@ def _settings(values: Mapping[str, Any]) -> Settings:
         if name not in values:
             continue
         value = tuple(values[name]) if isinstance(values[name], list) else values[name]
-        items = value if isinstance(value, tuple) else (value,)
-        if type(value) is not type(default) or not all(isinstance(i, str | bool) for i in items):
+        items = value if isinstance(value, tuple) else (str(value),)
+        if type(value) is not type(default) or not all(isinstance(item, str) for item in items):
             raise ValueError(f"{name} cannot be {values[name]!r}")
         if name in choices and not set(items) <= set(choices[name]):
             raise ValueError(f"{name} must be among: {', '.join(filter(None, choices[name]))}")
-        chosen[name] = value
+        chosen[name] = tuple(map(_folder, items)) if name == "folders" else value
     return Settings(**chosen)
+
+
+def _folder(written: str) -> str:
+    """A folder that was typed into the file may start with `~` or end in a separator."""
+    path = os.path.normpath(os.path.expanduser(written))
+    if not os.path.isabs(path) or "\0" in path:
+        raise ValueError(f"folders must be full paths, not {written!r}")
+    return path
 
 
 class SettingsFile:

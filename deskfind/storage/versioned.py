@@ -20,17 +20,16 @@ def broken(path: Path, cause: object) -> SettingsError:
 def read_bytes(path: Path) -> bytes | None:
     """The file's content, or None if there is no such file."""
     try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read()
-    except FileNotFoundError:
-        return None
+        return durable.read(path)
+    except OSError as error:
+        raise broken(path, error.strerror) from None
 
 
 def parse(path: Path, stored: bytes | None) -> dict[str, Any]:
     """The values in a file's content."""
     try:
         values = {} if stored is None else json.loads(stored)
-    except ValueError as error:
+    except (ValueError, RecursionError) as error:
         raise broken(path, error) from None
     if not isinstance(values, dict) or not isinstance(values.get("version", VERSION), int):
         raise broken(path, "it does not hold what deskfind wrote")
@@ -51,6 +50,7 @@ def editing(path: Path) -> Iterator[dict[str, Any]]:
 
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     with FileLock(path.with_name(".edit.lock"), mode=0o600):
+        durable.remove_unfinished(path)
         stored = read_bytes(path)
         values = parse(path, stored)
         yield values
