@@ -65,12 +65,18 @@ def _run(app: "QApplication", arguments: list[str]) -> int:
     if not instance.claim():
         return 0
 
-    from deskfind import Library
+    from deskfind.ui.language import load_translation
     from deskfind.ui.look import theme
     from deskfind.ui.window import MainWindow
 
-    _translate(app)
+    load_translation(app)
     theme.follow_system(app)
+    window = MainWindow(home)
+    if not arguments:
+        window.appear()
+
+    from deskfind import Library
+
     sys.setswitchinterval(_SWITCH_SECONDS)
     with Library() as library, ExitStack() as cleanup:
 
@@ -81,28 +87,17 @@ def _run(app: "QApplication", arguments: list[str]) -> int:
             instance.listen(window.summon)
 
         cleanup.callback(instance.release)
-        window = MainWindow(library)
-        sys.excepthook = lambda kind, error, trace: window.report(error)
-        window.started.connect(open_to_the_system)
+        cleanup.callback(setattr, sys, "excepthook", sys.excepthook)
+        workspace = window.open(library)
+        sys.excepthook = lambda kind, error, trace: workspace.report(error)
+        workspace.started.connect(open_to_the_system)
         window.finished.connect(app.exit)
         app.aboutToQuit.connect(window.quit)
-        if not (arguments and _stays_in_tray(library)):
+        if arguments and not _stays_in_tray(library):
             window.show()
         gc.freeze()
         gc.enable()
-        status = app.exec()
-    sys.excepthook = sys.__excepthook__
-    return status
-
-
-def _translate(app: "QApplication") -> None:
-    from PySide6.QtCore import QLocale, QTranslator
-
-    from deskfind.ui.resources import resource
-
-    translator = QTranslator(app)
-    if translator.load(QLocale(), "deskfind", "_", str(resource("translations"))):
-        app.installTranslator(translator)
+        return app.exec()
 
 
 def _stays_in_tray(library: "Library") -> bool:

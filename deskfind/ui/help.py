@@ -3,12 +3,12 @@
 from PySide6.QtGui import QColor, QTextCursor, QTextTable, QTextTableFormat
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
+from deskfind.ui.language import tr
 from deskfind.ui.look import theme
 from deskfind.ui.look.controls import Button
 from deskfind.ui.look.dialogs import Dialog
 from deskfind.ui.look.layouts import column, row, rule
 from deskfind.ui.resources import resource
-from deskfind.ui.wording import tr
 
 
 def _keys() -> str:

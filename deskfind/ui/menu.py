@@ -9,18 +9,18 @@ from PySide6.QtWidgets import QMenu
 
 from deskfind.ui.detail.pane import DETAILS, PREVIEW, WHY
 from deskfind.ui.dialogs import present
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import add_item
-from deskfind.ui.wording import tr
 
 if TYPE_CHECKING:
-    from deskfind.ui.window import MainWindow
+    from deskfind.ui.workspace import Workspace
 
 Action = Callable[[], object]
 
 
-def install(window: "MainWindow") -> None:
+def install(workspace: "Workspace") -> None:
     """Gives the window its keys, and its menu button the menu."""
-    query, detail, view = window.query, window.detail, window.results.view
+    query, detail, view = workspace.query, workspace.detail, workspace.results.view
 
     def act_on_selection() -> None:
         view.menu_asked.emit(view.mapToGlobal(view.visualRect(view.currentIndex()).center()))
@@ -38,18 +38,18 @@ def install(window: "MainWindow") -> None:
         "Ctrl+R": query.history.click,
         "Ctrl+G": query.form.click,
         "Ctrl+S": query.save.click,
-        "Ctrl+Shift+E": window.results.export.click,
-        "Ctrl+W": window.close,
+        "Ctrl+Shift+E": workspace.results.export.click,
+        "Ctrl+W": workspace.window().close,
         "F10": query.menu.click,
     }
-    keys |= {key: action for group in _entries(window) for _, key, action in group if key}
+    keys |= {key: action for group in _entries(workspace) for _, key, action in group if key}
     for key, action in keys.items():
-        QShortcut(QKeySequence(key), window).activated.connect(action)
-    query.menu.offer(partial(_fill, window))
+        QShortcut(QKeySequence(key), workspace).activated.connect(action)
+    query.menu.offer(partial(_fill, workspace))
 
 
-def _entries(window: "MainWindow") -> list[list[tuple[str, str, Action]]]:
-    dialogs = window.dialogs
+def _entries(workspace: "Workspace") -> list[list[tuple[str, str, Action]]]:
+    dialogs = workspace.dialogs
     return [
         [
             (tr("Add a folder…"), "Ctrl+O", dialogs.add_folder),
@@ -62,16 +62,16 @@ def _entries(window: "MainWindow") -> list[list[tuple[str, str, Action]]]:
             (tr("Settings"), "Ctrl+,", lambda: dialogs.open_settings()),
             (tr("Help"), "F1", lambda: present(dialogs.help)),
         ],
-        [(tr("Quit"), "Ctrl+Q", window.quit)],
+        [(tr("Quit"), "Ctrl+Q", workspace.quit_asked.emit)],
     ]
 
 
-def _fill(window: "MainWindow", menu: QMenu) -> None:
-    search = window.search
+def _fill(workspace: "Workspace", menu: QMenu) -> None:
+    search = workspace.search
     is_any = search.options.match == "any"
     loosen = partial(search.change, match="all" if is_any else "any")
     add_item(menu, tr("Match any of the words"), loosen, is_any)
-    for group in _entries(window):
+    for group in _entries(workspace):
         menu.addSeparator()
         for label, key, action in group:
             add_item(menu, label, action, keys=key)

@@ -8,10 +8,11 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QLabel
 
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Button, Label, Look
 from deskfind.ui.look.layouts import column, row
 from deskfind.ui.look.theme import Type
-from deskfind.ui.wording import folder_name, tr
+from deskfind.ui.wording import folder_name
 
 
 class Welcome(QFrame):

@@ -1,93 +1,76 @@
-"""The main window, which only arranges the panes."""
+"""The window's frame. It imports no engine, so it is up and taking keys while that loads."""
 
-import os
-from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
-from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+from PySide6.QtCore import QByteArray, QEventLoop, QSettings, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QIcon, QPaintEvent
+from PySide6.QtWidgets import QWidget
 
-from deskfind import Library
-from deskfind.errors import DamagedIndexError, QueryError
-from deskfind.ui import menu
-from deskfind.ui.commands import Commands
-from deskfind.ui.desktop.drops import dropped_paths
-from deskfind.ui.detail.pane import DETAILS, WHY, DetailPane
-from deskfind.ui.dialogs import Dialogs, present
-from deskfind.ui.filters.pane import FilterPane
-from deskfind.ui.look.focus import order_tabbing
-from deskfind.ui.look.layouts import column, rule
-from deskfind.ui.query.bar import QueryBar
+from deskfind.storage.home import Home
+from deskfind.ui.look.keys import order_tabbing
+from deskfind.ui.look.layouts import column
+from deskfind.ui.query.field import FIELD_MARGINS, SearchField
 from deskfind.ui.resources import resource
-from deskfind.ui.results.actions import Actions
-from deskfind.ui.results.pane import ResultPane
-from deskfind.ui.state.indexing import Indexing
-from deskfind.ui.state.search import Search
-from deskfind.ui.state.work import Work, delay
-from deskfind.ui.status.banner import Banner
-from deskfind.ui.status.bar import StatusBar
-from deskfind.ui.wording import tr
 
 if TYPE_CHECKING:
+    from deskfind import Library
     from deskfind.ui.desktop.tray import Tray
-    from deskfind.ui.welcome import Welcome
+    from deskfind.ui.workspace import Workspace
 
-_START_MS = 150
+_USUAL_SIZE = QSize(1220, 780)
+_PAINT_PATIENCE_MS = 200
 
 
 class MainWindow(QWidget):
-    """It leaves the library open: whoever made that closes it after `finished`."""
+    """Only the search field, until `open` puts the panes around it."""
 
-    started = Signal()
-    """The window is up, so there is time for what it can open without."""
     finished = Signal()
+    """It has closed for good. The library is left open, for whoever made that to close."""
+    _painted = Signal()
 
-    def __init__(self, library: Library) -> None:
+    def __init__(self, home: Home) -> None:
         super().__init__()
-        self.work = work = Work(self)
-        self.indexing = indexing = Indexing(library, work)
-        self.search = search = Search(library, work)
-        self.dialogs = dialogs = Dialogs(self, library, work, search, indexing)
-        commands = Commands(
-            dialogs.add_folder, dialogs.why_not_here, lambda: present(dialogs.problems)
-        )
-        self.status, self.banner = StatusBar(indexing, commands), Banner(library.home.log)
-        actions = Actions(self, library, work, search, self.status.say)
-        self.query = QueryBar(library, work, search)
-        self.filters = FilterPane(library, work, search)
-        self.results = ResultPane(search, indexing, actions, commands)
-        self.detail = DetailPane(library, work, search, self.results, actions, commands)
-        self._layout = QSettings(
-            str(library.home.config / "window.ini"), QSettings.Format.IniFormat
-        )
+        self._saved = QSettings(str(home.config / "window.ini"), QSettings.Format.IniFormat)
         self._tray: Tray | None = None
         self._is_quitting = False
-        self._arrange()
-        menu.install(self)
-        self.query.field.list_key.connect(self.results.view.take_key)
-        self.results.view.typed.connect(self._type)
-        work.failed.connect(self.report)
-        search.refused.connect(self._report_refusal)
-        search.answered.connect(self._choose_centre)
-        indexing.changed.connect(search.refresh)
-        indexing.changed.connect(self._follow_tray)
-        search.change()
-        self.started.connect(indexing.start)
-        self._start = delay(self, _START_MS, self.started.emit)
-        self._start.start()
+        self.setWindowTitle("deskfind")
+        self.setWindowIcon(QIcon(str(resource("deskfind.svg"))))
+        self.resize(self.screen().availableSize().boundedTo(_USUAL_SIZE))
+        if isinstance(geometry := self._saved.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._field = SearchField()
+        self._column = column(self._field, None, margins=FIELD_MARGINS)
+        self.setLayout(self._column)
 
-    def report(self, error: BaseException) -> None:
-        """Logs and shows an error, and has a damaged index repaired."""
-        self.banner.report(error)
-        if isinstance(error, DamagedIndexError):
-            self.indexing.repair()
+    def appear(self) -> None:
+        """Returns once it has been painted. What is typed from now on waits for `open`."""
+        loop = QEventLoop()
+        self._painted.connect(loop.quit)
+        QTimer.singleShot(_PAINT_PATIENCE_MS, loop, loop.quit)
+        self.show()
+        loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
+
+    def open(self, library: "Library") -> "Workspace":
+        """Fills the window."""
+        from deskfind.ui.workspace import Workspace
+
+        self._workspace = Workspace(self, self._field, library, self._saved)
+        self._workspace.quit_asked.connect(self.quit)
+        self._workspace.indexing.changed.connect(self._follow_tray)
+        self._column.takeAt(0)
+        self._column.setContentsMargins(0, 0, 0, 0)
+        self._column.addWidget(self._workspace)
+        self._workspace.show()
+        self._field.setFocus()
+        return self._workspace
 
     def summon(self) -> None:
         """Comes to the front, ready for a new search."""
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
-        present(self)
-        self.query.focus()
+        self.show()
+        self.raise_()
+        self.activateWindow()
+        self._workspace.query.focus()
 
     def quit(self) -> None:
         """Closes for good, tray or no tray."""
@@ -95,86 +78,29 @@ class MainWindow(QWidget):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._layout.setValue("geometry", self.saveGeometry())
-        self._layout.setValue("panes", self.panes.saveState())
-        self._layout.setValue("tab", self.detail.tab)
-        self._layout.sync()
+        self._saved.setValue("geometry", self.saveGeometry())
+        self._workspace.save_layout(self._saved)
+        self._saved.sync()
         for child in self.children():
             if isinstance(child, QWidget) and child.isWindow():
                 child.close()
         stays = self._tray and self._tray.isVisible() and self._tray.isSystemTrayAvailable()
         if self._is_quitting or not stays:
-            self._start.stop()
-            self.indexing.stop()
-            self.work.close()
+            self._workspace.stop()
             self.finished.emit()
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        dropped_paths(event)
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        for path in dropped_paths(event):
-            if os.path.isdir(path):
-                self.indexing.add_folder(path)
-            else:
-                self.dialogs.why_not_here(path)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._painted.emit()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         order_tabbing(self)
         return super().focusNextPrevChild(forward)
 
-    @cached_property
-    def welcome(self) -> "Welcome":
-        """The first run's page."""
-        from deskfind.ui.welcome import Welcome
-
-        page = Welcome(self.windowIcon(), self.dialogs.add_folder, self.indexing.add_folder)
-        self.centre.addWidget(page)
-        return page
-
-    def _arrange(self) -> None:
-        self.setWindowTitle("deskfind")
-        self.setWindowIcon(QIcon(str(resource("deskfind.svg"))))
-        self.setAcceptDrops(True)
-        self.panes, self.centre = (
-            QSplitter(handleWidth=1, childrenCollapsible=False),
-            QStackedWidget(),
-        )
-        self.panes.setAccessibleName(tr("Panes"))
-        for index, pane in enumerate((self.filters, self.results, self.detail)):
-            self.panes.addWidget(pane)
-            self.panes.setStretchFactor(index, min(index, 1))
-        self.centre.addWidget(self.panes)
-        rows = (self.query, self.banner, rule(), self.centre, rule(), self.status)
-        self.setLayout(column(*rows, grow=self.centre))
-        self.resize(self.screen().availableSize().boundedTo(QSize(1220, 780)))
-        self.panes.setSizes([215, 500, 500])
-        for key, restore in (
-            ("geometry", self.restoreGeometry),
-            ("panes", self.panes.restoreState),
-        ):
-            if isinstance(state := self._layout.value(key), QByteArray):
-                restore(state)
-        if (tab := str(self._layout.value("tab"))) in (WHY, DETAILS):
-            self.detail.tab = tab
-        self.query.field.setFocus()
-
-    def _report_refusal(self, error: Exception) -> None:
-        if not isinstance(error, QueryError):
-            self.report(error)
-
-    def _choose_centre(self) -> None:
-        is_first_run = self.search.answer and not self.search.answer.settings.folders
-        self.centre.setCurrentWidget(self.welcome if is_first_run else self.panes)
-
-    def _type(self, event: QKeyEvent) -> None:
-        self.query.field.setFocus()
-        self.query.field.keyPressEvent(event)
-
     def _follow_tray(self) -> None:
-        if self.indexing.settings.tray and self._tray is None:
+        is_wanted = self._workspace.indexing.settings.tray
+        if is_wanted and self._tray is None:
             from deskfind.ui.desktop.tray import Tray
 
             self._tray = Tray(self, self.summon, self.quit)
         if self._tray:
-            self._tray.setVisible(self.indexing.settings.tray)
+            self._tray.setVisible(is_wanted)

@@ -2,23 +2,17 @@
 
 import os
 import re
-from bisect import bisect_left
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import date
 
-from PySide6.QtCore import QCoreApplication, QDate, QLocale
+from PySide6.QtCore import QDate, QLocale
 
 from deskfind.search.records import INSIDE, Hit
 from deskfind.text.folding import readable
+from deskfind.ui.language import tr
 
 # Control characters, and the marks that could make `fdp.exe` read as `exe.pdf`.
 _INVISIBLE = re.compile("[\0-\x1f\x7f\u2028-\u202e\u2066-\u2069]")
-_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
-
-
-def tr(text: str) -> str:
-    """The text in the user's language."""
-    return QCoreApplication.translate("deskfind", text)
 
 
 def counted(count: int, one: str, many: str) -> str:
@@ -45,12 +39,6 @@ def tooltip(text: str) -> str:
 def without_mnemonic(text: str) -> str:
     """Text for a menu or button, where `&` would otherwise mark a shortcut key."""
     return one_line(text).replace("&", "&&")
-
-
-def utf16_offsets(text: str) -> Callable[[int], int]:
-    """Converts an offset in the text from code points, as Python counts, to units, as Qt does."""
-    wide = [] if text.isascii() else [found.start() for found in _ASTRAL.finditer(text)]
-    return lambda offset: offset + bisect_left(wide, offset)
 
 
 def folder_name(path: str) -> str:

@@ -2,8 +2,9 @@
 
     python -m tests.benchmarks.window --home HOME [--while-indexing FOLDER]
 
-Prints one JSON object. FOLDER is indexed afresh while the keys are typed, and the home is then
-put back as it was. Without a screen, Qt's offscreen platform is used.
+Prints one JSON object. Launch is timed to the painted search field, from when typed keys are
+kept, and to the first painted rows. FOLDER is indexed afresh while the keys are typed, and the
+home is then put back as it was. Without a screen, Qt's offscreen platform is used.
 """
 
 import argparse
@@ -61,10 +62,10 @@ def launch_times(environment):
     bare, field, rows = (1000 * statistics.median(times[1:]) for times in (bare, field, rows))
     return {
         "bare_window_ms": round(bare),
-        "launch_ms": round(field),
-        "launch_ratio": round(field / bare, 2),
-        "launch_with_rows_ms": round(rows),
-        "launch_with_rows_ratio": round(rows / bare, 2),
+        "launch_to_field_ms": round(field),
+        "launch_to_field_ratio": round(field / bare, 2),
+        "launch_to_rows_ms": round(rows),
+        "launch_to_rows_ratio": round(rows / bare, 2),
     }
 
 

@@ -1,5 +1,6 @@
 """Runs the window's own `main`, and watches it paint. `tests.benchmarks.window` starts it."""
 
+import faulthandler
 import gc
 import json
 import os
@@ -18,6 +19,7 @@ QUERIES = (
 )
 KEY_SECONDS = 0.11
 IDLE_SECONDS = 10
+MOST_SECONDS = {"launch": 30, "idle": 300, "indexing": 300}
 
 
 def after_paint(kind, action):
@@ -33,17 +35,27 @@ def after_paint(kind, action):
     kind.paintEvent = paintEvent
 
 
-def watch_launch(field_class, view_class):
-    times = {}
+def watch_launch():
+    """The list's class is reached only once the window has imported it by itself."""
+    from deskfind.ui.window import MainWindow
 
-    def note(name):
-        times.setdefault(name, time.time())
-        if len(times) == 2:
-            print(json.dumps(times), flush=True)
-            os._exit(0)
+    appear, fill, times = MainWindow.appear, MainWindow.open, {}
 
-    after_paint(field_class, lambda field: lambda: note("field"))
-    after_paint(view_class, lambda view: (lambda: note("rows")) if view.rows.answer else int)
+    def report():
+        print(json.dumps(times | {"rows": time.time()}), flush=True)
+        os._exit(0)
+
+    def timed_appear(window):
+        appear(window)
+        times["field"] = time.time()
+
+    def watched_open(window, library):
+        from deskfind.ui.results.view import ResultView
+
+        after_paint(ResultView, lambda view: report if view.rows.answer else int)
+        return fill(window, library)
+
+    MainWindow.appear, MainWindow.open = timed_appear, watched_open
 
 
 class Typist:
@@ -58,7 +70,10 @@ class Typist:
         from PySide6.QtCore import Qt, QTimer
 
         if self.window is None:
-            self.window, self.script, self.last_beat = view.window(), self.play(), None
+            from deskfind.ui.workspace import Workspace
+
+            self.window = view.window().findChild(Workspace)
+            self.script, self.last_beat = self.play(), None
             self.timer = QTimer(view, interval=2, timerType=Qt.TimerType.PreciseTimer)
             self.timer.timeout.connect(self.beat)
             self.timer.start()
@@ -120,7 +135,7 @@ class Typist:
             return [psutil.Process(), *psutil.Process().children(recursive=True)]
 
         def cpu_seconds():
-            return sum(sum(process.cpu_times()[:2]) for process in family())
+            return sum(sum(process.cpu_times()[:4]) for process in family())
 
         def rest():
             before = cpu_seconds()
@@ -134,20 +149,21 @@ class Typist:
 
         def leave():
             print(json.dumps(figures), flush=True)
-            self.window.quit()
+            self.window.quit_asked.emit()
 
         QTimer.singleShot(0, leave) if self.while_indexing else QTimer.singleShot(6000, rest)
 
 
 def main(mode):
     gc.disable()  # As the window's `main` does before these imports.
+    faulthandler.dump_traceback_later(MOST_SECONDS[mode], exit=True)
     from deskfind.ui import app
-    from deskfind.ui.query.field import SearchField
-    from deskfind.ui.results.view import ResultView
 
     if mode == "launch":
-        watch_launch(SearchField, ResultView)
+        watch_launch()
     else:
+        from deskfind.ui.results.view import ResultView
+
         after_paint(ResultView, Typist(mode == "indexing").painted)
     return app.main([])
 

@@ -36,12 +36,14 @@ class Driver:
 
     def __init__(self, library, size=(1220, 780)):
         self.library = library
-        self.window = MainWindow(library)
+        self.frame = MainWindow(library.home)
+        self.frame.appear()
+        self.window = self.frame.open(library)
         self.field, self.view = self.window.query.field, self.window.results.view
         if size:
-            self.window.resize(*size)
-        self.window.summon()
-        QTest.qWaitForWindowExposed(self.window)
+            self.frame.resize(*size)
+        self.frame.summon()
+        QTest.qWaitForWindowActive(self.frame)
         self.settle()
 
     def close(self):
@@ -49,8 +51,8 @@ class Driver:
         if not isValid(self.window):
             return ""
         error = "" if self.window.banner.isHidden() else self.window.banner.text.text()
-        self.window.quit()
-        self.window.deleteLater()
+        self.frame.quit()
+        self.frame.deleteLater()
         QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         return error
 
@@ -85,7 +87,7 @@ class Driver:
         QCoreApplication.processEvents()
 
     def search(self, text):
-        self.window.summon()
+        self.frame.summon()
         QCoreApplication.processEvents()
         self.field.insert(text)
         self.settle()
@@ -112,7 +114,7 @@ class Driver:
 
     def control(self, name, kind=QWidget, within=None):
         """The visible control with that accessible name."""
-        controls = (within or self.window).findChildren(kind)
+        controls = (within or self.frame).findChildren(kind)
         found = [c for c in controls if c.isVisible() and c.accessibleName() == name]
         assert found, f"no {name!r} among {[c.accessibleName() for c in controls if c.isVisible()]}"
         return found[-1]
@@ -135,7 +137,7 @@ class Driver:
 
     def menu(self):
         """The menu that is open."""
-        return next(menu for menu in self.window.findChildren(QMenu) if menu.isVisible())
+        return next(menu for menu in self.frame.findChildren(QMenu) if menu.isVisible())
 
     def choose(self, *labels):
         """Picks an entry of the open menu, by way of any submenus."""
@@ -151,4 +153,4 @@ class Driver:
 
     def dialog(self):
         """The newest dialog that is open."""
-        return until(lambda: [d for d in self.window.findChildren(QDialog) if d.isVisible()])[-1]
+        return until(lambda: [d for d in self.frame.findChildren(QDialog) if d.isVisible()])[-1]

@@ -139,10 +139,11 @@ def test_the_drawing_process_may_hang_or_crash(qapp, tmp_path):
     assert set(psutil.Process().children()) <= before
 
 
-def test_neither_process_imports_what_belongs_to_the_other():
+def test_each_part_loads_without_what_belongs_to_another():
     for module, unwanted in (
         ("deskfind.ui.preview.drawing", "PySide6"),
-        ("deskfind.ui.window, deskfind.ui.preview.pane", "pypdfium2"),
+        ("deskfind.ui.workspace, deskfind.ui.preview.pane", "pypdfium2"),
+        ("deskfind.ui.window", "numpy"),
     ):
         code = f"import sys, {module}; sys.exit({unwanted!r} in sys.modules)"
         assert subprocess.run([sys.executable, "-c", code]).returncode == 0

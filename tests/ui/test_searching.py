@@ -24,7 +24,7 @@ def test_add_a_folder_search_it_and_see_a_new_file_appear(launch, tmp_path, qtmo
     write_files(papers, FILES)
     user = launch()
     qtmodeltester.check(user.view.rows)
-    assert "deskfind" in user.window.windowTitle()
+    assert "deskfind" in user.frame.windowTitle()
     assert user.field.hasFocus()
     user.click("Add a folder")
     user.pick(papers)

@@ -69,12 +69,12 @@ def test_closing_quits_unless_there_is_a_tray_to_stay_in(show, qtbot, monkeypatc
     user.window.dialogs.open_settings("desktop")
     user.click("Stay in the tray")
     monkeypatch.setattr("deskfind.ui.desktop.tray.Tray.isSystemTrayAvailable", lambda _: True)
-    with qtbot.assertNotEmitted(user.window.finished):
-        user.window.close()
+    with qtbot.assertNotEmitted(user.frame.finished):
+        user.frame.close()
     assert len(user.search("pear")) == 2
     monkeypatch.setattr("deskfind.ui.desktop.tray.Tray.isSystemTrayAvailable", lambda _: False)
-    with qtbot.waitSignal(user.window.finished):
-        user.window.close()
+    with qtbot.waitSignal(user.frame.finished):
+        user.frame.close()
 
 
 def test_problems_have_reasons_and_retry(show, folder):

@@ -30,7 +30,7 @@ def test_every_control_has_a_name_and_every_label_is_plain(show):
     for name in ("settings", "missing", "problems", "quality"):
         present(getattr(user.window.dialogs, name))
     user.settle()
-    for widget in user.window.findChildren(QWidget):
+    for widget in user.frame.findChildren(QWidget):
         takes_focus = widget.focusPolicy().value & Qt.FocusPolicy.TabFocus.value
         if takes_focus and not isinstance(widget.parent(), QAbstractItemView):
             assert widget.accessibleName(), widget
@@ -54,10 +54,10 @@ def test_it_fits_900_by_600_and_remembers_its_layout(show, launch):
     user.search("pear")
     user.page("why").tune.click()
     user.settle()
-    needed = user.window.minimumSizeHint()
+    needed = user.frame.minimumSizeHint()
     assert needed.width() <= 900
     assert needed.height() <= 600
-    user.window.resize(needed.width() + 60, 600)
+    user.frame.resize(needed.width() + 60, 600)
     user.window.panes.setSizes([230, 330, 330])
     user.settle()
     side = user.window.panes.sizes()[0]
@@ -135,10 +135,10 @@ def test_a_second_launch_summons_the_window(show, library):
     user = show(FILES)
     instance = Instance(library.home)
     assert instance.claim()
-    instance.listen(user.window.summon)
-    user.window.hide()
+    instance.listen(user.frame.summon)
+    user.frame.hide()
     with subprocess.Popen([sys.executable, "-m", "deskfind"]) as second:
-        until(user.window.isVisible)
+        until(user.frame.isVisible)
     instance.release()
     assert second.returncode == 0
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QMimeDatabase, QStandardPaths
 
-from deskfind.ui.wording import tr
+from deskfind.ui.language import tr
 
 FILE = "\0"
 """Stands for the file in a command. No real argument can hold it."""

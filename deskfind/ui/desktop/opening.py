@@ -16,7 +16,8 @@ from deskfind.errors import DeskfindError
 from deskfind.extract.kinds import Kind, extension_of, kind_of
 from deskfind.text.folding import readable
 from deskfind.ui.desktop.applications import FILE, text_editor
-from deskfind.ui.wording import folder_name, tr
+from deskfind.ui.language import tr
+from deskfind.ui.wording import folder_name
 
 _PROGRAMS = re.compile(
     "apk|appimage|bash|bat|bin|cmd|com|deb|desktop|dmg|exe|flatpak|flatpakref|hta|jar|jnlp|lnk|msi"

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
 
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import add_item
-from deskfind.ui.wording import tr
 
 
 class Tray(QSystemTrayIcon):

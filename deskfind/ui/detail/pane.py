@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QStackedWidget
 from deskfind import Library
 from deskfind.search.records import Hit
 from deskfind.ui.commands import Commands
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Button, Label, Line, Look
 from deskfind.ui.look.layouts import column, holder, row, rule
 from deskfind.ui.look.theme import Type
@@ -17,7 +18,7 @@ from deskfind.ui.results.actions import Actions
 from deskfind.ui.results.pane import ResultPane
 from deskfind.ui.state.search import Search
 from deskfind.ui.state.work import Work
-from deskfind.ui.wording import tr, whereabouts
+from deskfind.ui.wording import whereabouts
 
 if TYPE_CHECKING:
     from deskfind.ui.detail.related import RelatedPane

@@ -8,12 +8,13 @@ from functools import partial
 from deskfind.extract.kinds import kind_of
 from deskfind.search.browsing import Row
 from deskfind.search.records import Hit
+from deskfind.ui.language import tr
 from deskfind.ui.look.blocks import Block, BlockList, Heading, Item, Paragraph
 from deskfind.ui.look.theme import Type
 from deskfind.ui.results.actions import Actions
 from deskfind.ui.state.answer import Answer
 from deskfind.ui.state.search import Search
-from deskfind.ui.wording import day, one_line, short_path, size, tr, whereabouts
+from deskfind.ui.wording import day, one_line, short_path, size, whereabouts
 
 _MOST_LINKS = 100
 

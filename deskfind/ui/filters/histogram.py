@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 
 from deskfind.search.records import Count
 from deskfind.ui.filters.names import filter_label
+from deskfind.ui.language import tr
 from deskfind.ui.look import theme
 from deskfind.ui.look.canvas import RIGHT, Canvas
-from deskfind.ui.look.controls import ENTER_KEYS
+from deskfind.ui.look.keys import ENTER_KEYS
 from deskfind.ui.look.theme import Type
-from deskfind.ui.wording import tr
 
 _MARGIN = 18
 _BARS = 40

@@ -5,7 +5,8 @@ import re
 from PySide6.QtCore import QDate, QLocale
 
 from deskfind.search.facets import SIZES
-from deskfind.ui.wording import folder_name, tr
+from deskfind.ui.language import tr
+from deskfind.ui.wording import folder_name
 
 
 def filter_label(name: str, value: str) -> str:

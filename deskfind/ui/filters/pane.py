@@ -12,12 +12,13 @@ from deskfind.storage.searches import SavedSearch
 from deskfind.ui.filters.entries import Branch, Entry, branches
 from deskfind.ui.filters.histogram import Histogram
 from deskfind.ui.filters.names import filter_label
+from deskfind.ui.language import tr
 from deskfind.ui.look.blocks import Block, BlockList, Heading
 from deskfind.ui.look.controls import add_item
 from deskfind.ui.look.layouts import column, rule
 from deskfind.ui.state.search import Search
 from deskfind.ui.state.work import Work
-from deskfind.ui.wording import files, one_line, short_path, tr
+from deskfind.ui.wording import files, one_line, short_path
 
 
 class FilterPane(QWidget):

@@ -20,7 +20,8 @@ from PySide6.QtWidgets import QListView, QMenu, QStyle, QStyledItemDelegate, QSt
 
 from deskfind.ui.look import theme
 from deskfind.ui.look.canvas import RIGHT, Canvas, Marks, text_height, text_width
-from deskfind.ui.look.controls import ENTER_KEYS, show_menu, shows_focus
+from deskfind.ui.look.controls import show_menu
+from deskfind.ui.look.keys import ENTER_KEYS, shows_focus
 from deskfind.ui.look.theme import Type
 from deskfind.ui.wording import tooltip
 

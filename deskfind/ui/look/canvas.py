@@ -16,8 +16,8 @@ from PySide6.QtSvg import QSvgRenderer
 
 from deskfind.ui.look import theme
 from deskfind.ui.look.theme import Type
+from deskfind.ui.look.utf16 import utf16_offsets
 from deskfind.ui.resources import resource
-from deskfind.ui.wording import utf16_offsets
 
 LEFT = Qt.AlignmentFlag.AlignLeft
 RIGHT = Qt.AlignmentFlag.AlignRight

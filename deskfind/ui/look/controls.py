@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QCheckBox, QLabel, QMenu, QPushButton, QSizePolicy
 from deskfind.text.folding import readable
 from deskfind.ui.look import theme
 from deskfind.ui.look.canvas import Canvas, text_width
+from deskfind.ui.look.keys import ENTER_KEYS, shows_focus
 from deskfind.ui.look.theme import Type
 from deskfind.ui.wording import one_line, tooltip, without_mnemonic
 
-ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 _WIDEST_LABEL = 260
 
 
@@ -222,12 +222,6 @@ class Switch(QCheckBox):
             canvas.fill(QRectF(21 if is_on else 5, 5, 16, 16), "#ffffff", 8)
             if shows_focus(self):
                 canvas.outline(QRectF(self.rect()), colours.accent, 12, 2)
-
-
-def shows_focus(widget: QWidget) -> bool:
-    """A focus ring appears only once the keyboard has been used to move about."""
-    by_keys = widget.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
-    return by_keys and widget.hasFocus()
 
 
 def show_menu(parent: QWidget, position: QPoint, fill: Callable[[QMenu], None]) -> None:

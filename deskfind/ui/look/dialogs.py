@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QDir, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QWidget
 
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Button, Label, Look
 from deskfind.ui.look.layouts import column, row
 from deskfind.ui.look.theme import Type
-from deskfind.ui.wording import tr
 
 MARGINS = (24, 20, 24, 20)
 

@@ -9,8 +9,8 @@ from deskfind import processes
 from deskfind.errors import DeskfindError
 from deskfind.search.records import Hit
 from deskfind.storage.home import Home
+from deskfind.ui.language import tr
 from deskfind.ui.preview.drawing import Copy, Draw
-from deskfind.ui.wording import tr
 
 _COPY_SECONDS = 600
 

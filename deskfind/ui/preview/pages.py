@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QAbstractScrollArea
 
 from deskfind.search.preview import Passage, Preview
 from deskfind.search.records import Hit
+from deskfind.ui.language import tr
 from deskfind.ui.look import theme
 from deskfind.ui.look.canvas import Canvas
 from deskfind.ui.preview.drawing import Box, Draw, Drawing
 from deskfind.ui.preview.helper import Helper
 from deskfind.ui.state.work import Lane, Work, delay
-from deskfind.ui.wording import tr
 
 _GAP = 12
 _PATIENCE = 20.0

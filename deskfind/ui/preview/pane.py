@@ -8,6 +8,7 @@ from deskfind import Library
 from deskfind.search.browsing import Row
 from deskfind.search.preview import Preview
 from deskfind.search.records import Hit
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Button, Label, Line, Look
 from deskfind.ui.look.layouts import column, holder, row, rule
 from deskfind.ui.look.message import Message
@@ -18,7 +19,7 @@ from deskfind.ui.results.actions import Actions
 from deskfind.ui.state.answer import Answer
 from deskfind.ui.state.search import Search
 from deskfind.ui.state.work import Lane, Work
-from deskfind.ui.wording import counted, tr
+from deskfind.ui.wording import counted
 
 _ZOOM_STEP = 1.3
 

@@ -6,7 +6,9 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from deskfind.search.preview import Mark, Preview
-from deskfind.ui.wording import one_line, tr, utf16_offsets
+from deskfind.ui.language import tr
+from deskfind.ui.look.utf16 import utf16_offsets
+from deskfind.ui.wording import one_line
 
 _CONTROL = re.compile("[\0-\x08\x0b-\x1f\x7f]")
 _PARAGRAPH_END = re.compile(r"(?<!\n)\n(?!\n)")

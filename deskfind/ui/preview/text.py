@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent, QTextCu
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from deskfind.search.preview import Mark, Preview
+from deskfind.ui.language import tr
 from deskfind.ui.look import theme
 from deskfind.ui.look.theme import Type
 from deskfind.ui.preview.stretch import HEADING, Stretch, stretch_of
 from deskfind.ui.state.work import Lane, Work
-from deskfind.ui.wording import tr
 
 _MOST_STRETCHES = 8
 _MOST_HIGHLIGHTS = 400

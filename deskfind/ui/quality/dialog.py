@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from deskfind import Library
 from deskfind.evaluation.comparison import Comparison, ModelScores
 from deskfind.evaluation.own_grades import compare_models
+from deskfind.ui.language import tr
 from deskfind.ui.look.blocks import Block, BlockList, Heading, Item, Paragraph
 from deskfind.ui.look.controls import Button, Choice
 from deskfind.ui.look.dialogs import Dialog
@@ -16,7 +17,7 @@ from deskfind.ui.look.layouts import column, row, rule
 from deskfind.ui.look.theme import Type
 from deskfind.ui.state.work import Work
 from deskfind.ui.why.blocks import Bar
-from deskfind.ui.wording import counted, model_names, one_line, tr
+from deskfind.ui.wording import counted, model_names, one_line
 
 
 class QualityDialog(Dialog):

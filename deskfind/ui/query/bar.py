@@ -5,13 +5,14 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from deskfind import Library
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Button, Line, Look, add_item
 from deskfind.ui.look.layouts import column, row
 from deskfind.ui.look.theme import Type, line_height
-from deskfind.ui.query.field import SearchField
+from deskfind.ui.query.field import FIELD_MARGINS, SearchField
 from deskfind.ui.state.search import Search
 from deskfind.ui.state.work import Work
-from deskfind.ui.wording import folder_name, short_path, tr
+from deskfind.ui.wording import folder_name, short_path
 
 _MOST_FOLDERS = 3
 _MOST_HISTORY = 20
@@ -20,10 +21,10 @@ _MOST_HISTORY = 20
 class QueryBar(QWidget):
     """Its height never changes, so the panes below stay still while the user types."""
 
-    def __init__(self, library: Library, work: Work, search: Search) -> None:
+    def __init__(self, field: SearchField, library: Library, work: Work, search: Search) -> None:
         super().__init__()
         self._library, self._work, self._search = library, work, search
-        self.field = SearchField()
+        self.field = field
         self.reading = Line(Type.SMALL, "muted")
         self._clear = Button(tr("Clear"), self.clear, Look.ICON, "close")
         self.history = Button(tr("History"), None, Look.ICON, "history")
@@ -37,11 +38,11 @@ class QueryBar(QWidget):
             for index in range(_MOST_FOLDERS)
         ]
         self.field.setLayout(row(None, self._clear, margins=(0, 0, 5, 0)))
-        self.field.setTextMargins(36, 0, 36, 0)
+
         top = row(self.field, 4, self.history, self.form, self.save, self.menu, gap=4)
         below = row(self.reading, *self._offers, margins=(4, 0, 0, 0), grow=self.reading)
         below.addStrut(line_height() + 6)
-        self.setLayout(column(top, below, gap=5, margins=(14, 12, 12, 5)))
+        self.setLayout(column(top, below, gap=5, margins=(*FIELD_MARGINS[:2], 12, 5)))
         for button in (self._clear, *self._offers):
             button.hide()
         self.field.textChanged.connect(self._type)

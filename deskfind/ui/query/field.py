@@ -1,6 +1,7 @@
 """The search field, which colours operators and leaves the list's keys to the list."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import (
@@ -15,13 +16,18 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QLineEdit
 
 from deskfind.query.lexer import Sort, lex
-from deskfind.query.tree import Hint
+from deskfind.ui.language import tr
 from deskfind.ui.look import theme
 from deskfind.ui.look.canvas import Canvas
-from deskfind.ui.look.controls import ENTER_KEYS
+from deskfind.ui.look.keys import ENTER_KEYS
 from deskfind.ui.look.theme import Type
-from deskfind.ui.wording import tr, utf16_offsets
+from deskfind.ui.look.utf16 import utf16_offsets
 
+if TYPE_CHECKING:
+    from deskfind.query.tree import Hint
+
+FIELD_MARGINS = (14, 12, 152, 0)
+"""Where the field stands in the window, with room for the buttons beside it."""
 _LIST_KEYS = (*ENTER_KEYS, Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown)
 _LONGEST_COLOURED = 2000
 
@@ -47,10 +53,11 @@ class SearchField(QLineEdit):
         self.setPlaceholderText(tr("Search your files"))
         self.setFont(theme.font(Type.LEAD))
         self.setFixedHeight(theme.line_height(Type.LEAD) + 18)
+        self.setTextMargins(36, 0, 36, 0)
         self.setAcceptDrops(False)
         self.textChanged.connect(lambda: self.underline(()))
 
-    def underline(self, hints: Sequence[Hint]) -> None:
+    def underline(self, hints: Sequence["Hint"]) -> None:
         """Marks the places that hints are about, until the text changes."""
         self._hints = hints
         self._colour()

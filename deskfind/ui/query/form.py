@@ -6,11 +6,11 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFormLayout, QLineEdit, QSpinBox, QWidget
 
 from deskfind.query.lexer import Sort, lex
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Label
 from deskfind.ui.look.dialogs import Dialog
 from deskfind.ui.look.layouts import holder, row
 from deskfind.ui.look.theme import Type, line_height
-from deskfind.ui.wording import tr
 
 _QUOTES = '"“”„‟＂'
 _ENTRY = re.compile(f"[{_QUOTES}]([^{_QUOTES}]+)[{_QUOTES}]|([^\\s,;{_QUOTES}]+)")

@@ -12,10 +12,11 @@ from deskfind import Library
 from deskfind.errors import DeskfindError
 from deskfind.search.records import Hit
 from deskfind.text.folding import readable
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import add_item
 from deskfind.ui.state.search import Search
 from deskfind.ui.state.work import Work
-from deskfind.ui.wording import counted, folder_name, one_line, tr
+from deskfind.ui.wording import counted, folder_name, one_line
 
 _MOST_UNASKED = 5
 

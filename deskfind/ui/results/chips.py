@@ -6,11 +6,12 @@ from functools import partial
 from typing import NamedTuple
 
 from deskfind.ui.filters.names import filter_label
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Button, Look
 from deskfind.ui.look.layouts import Flow
 from deskfind.ui.state.answer import Answer
 from deskfind.ui.state.search import Search
-from deskfind.ui.wording import counted, tr
+from deskfind.ui.wording import counted
 
 
 class _Chip(NamedTuple):

@@ -6,13 +6,14 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from deskfind.search.browsing import Row
 from deskfind.search.records import Hit, Snippet
+from deskfind.ui.language import tr
 from deskfind.ui.look import theme
 from deskfind.ui.look.blocks import Index
 from deskfind.ui.look.canvas import CENTRE, RIGHT, Canvas, Marks, text_width
 from deskfind.ui.look.theme import Type, line_height
 from deskfind.ui.results.model import ResultModel
 from deskfind.ui.state.answer import Answer
-from deskfind.ui.wording import counted, day, one_line, size, tr, whereabouts
+from deskfind.ui.wording import counted, day, one_line, size, whereabouts
 
 _BAR_WIDTH = 52
 _LONGEST_LEAD = 36

@@ -5,11 +5,11 @@ from functools import partial
 from deskfind.errors import DamagedIndexError, QueryError
 from deskfind.search.records import Results
 from deskfind.ui.commands import Commands
+from deskfind.ui.language import tr
 from deskfind.ui.look.message import Message, Offer
 from deskfind.ui.state.answer import Answer
 from deskfind.ui.state.indexing import Indexing
 from deskfind.ui.state.search import Search
-from deskfind.ui.wording import tr
 
 
 class NoHits(Message):

@@ -7,7 +7,8 @@ from deskfind.errors import DeskfindError
 from deskfind.library.export import write_csv, write_json
 from deskfind.search.options import Options
 from deskfind.storage import durable
-from deskfind.ui.wording import short_path, tr
+from deskfind.ui.language import tr
+from deskfind.ui.wording import short_path
 
 
 def export_hits(library: Library, text: str, options: Options, path: str) -> int:

@@ -5,10 +5,11 @@ from functools import partial
 from PySide6.QtCore import QAbstractListModel, Qt
 
 from deskfind.search.browsing import Row
+from deskfind.ui.language import tr
 from deskfind.ui.look.blocks import ROOT, Index
 from deskfind.ui.state.answer import Answer
 from deskfind.ui.state.search import Search
-from deskfind.ui.wording import day, one_line, short_path, tooltip, tr, whereabouts
+from deskfind.ui.wording import day, one_line, short_path, tooltip, whereabouts
 
 _AHEAD = 6
 _MOST_KEPT = 600

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QMenu
 
 from deskfind.search.records import Hit
 from deskfind.ui.commands import Commands
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Button, Choice, Line, Look, add_item, show_menu
 from deskfind.ui.look.layouts import column, holder, row, rule
 from deskfind.ui.look.theme import Type
@@ -16,7 +17,7 @@ from deskfind.ui.results.empty import NoHits
 from deskfind.ui.results.view import ResultView
 from deskfind.ui.state.indexing import Indexing
 from deskfind.ui.state.search import Search
-from deskfind.ui.wording import files, tr, usable_models
+from deskfind.ui.wording import files, usable_models
 
 
 class ResultPane(QFrame):

@@ -8,13 +8,13 @@ from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QMouseEven
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from deskfind.search.browsing import Row
+from deskfind.ui.language import tr
 from deskfind.ui.look.blocks import Index
-from deskfind.ui.look.controls import ENTER_KEYS
+from deskfind.ui.look.keys import ENTER_KEYS
 from deskfind.ui.results.delegate import ResultDelegate, copies_badge, row_height
 from deskfind.ui.results.model import ResultModel
 from deskfind.ui.state.answer import Cause, Place
 from deskfind.ui.state.search import Search
-from deskfind.ui.wording import tr
 
 MOST_SELECTED = 200
 """What is done with the selection is done with this many rows at most."""

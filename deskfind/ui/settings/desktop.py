@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QSystemTrayIcon
 
 from deskfind import __version__
 from deskfind.ui.desktop.launchers import Launcher
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Switch
 from deskfind.ui.look.layouts import Item
 from deskfind.ui.settings.page import Page, remark, setting
-from deskfind.ui.wording import short_path, tr
+from deskfind.ui.wording import short_path
 
 
 class DesktopPage(Page):

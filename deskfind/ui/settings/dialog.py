@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from deskfind import Library
 from deskfind.ui.desktop.drops import dropped_paths
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Button, Look
 from deskfind.ui.look.dialogs import Dialog
 from deskfind.ui.look.layouts import column, row, rule
@@ -16,7 +17,6 @@ from deskfind.ui.settings.ranking import RankingPage
 from deskfind.ui.settings.reading import ReadingPage
 from deskfind.ui.state.indexing import Indexing
 from deskfind.ui.state.work import Work
-from deskfind.ui.wording import tr
 
 
 class SettingsDialog(Dialog):

@@ -5,12 +5,13 @@ from functools import partial
 from PySide6.QtWidgets import QListWidget
 
 from deskfind.text.folding import readable
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Button, Label
 from deskfind.ui.look.dialogs import confirm, pick_folder
 from deskfind.ui.look.layouts import Item
 from deskfind.ui.look.theme import Type
 from deskfind.ui.settings.page import Page, editor, setting
-from deskfind.ui.wording import files, folder_name, short_path, tr
+from deskfind.ui.wording import files, folder_name, short_path
 
 
 class FoldersPage(Page):

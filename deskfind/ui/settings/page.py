@@ -3,13 +3,13 @@
 from PySide6.QtWidgets import QLayout, QPlainTextEdit, QWidget
 
 from deskfind import Library
+from deskfind.ui.language import tr
 from deskfind.ui.look import theme
 from deskfind.ui.look.controls import Label
 from deskfind.ui.look.layouts import Item, column, row
 from deskfind.ui.look.theme import Type
 from deskfind.ui.state.indexing import Indexing
 from deskfind.ui.state.work import Work
-from deskfind.ui.wording import tr
 
 
 class Page(QWidget):

@@ -6,12 +6,13 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLineEdit, QProgressBar
 
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Button, Choice, Label, Switch
 from deskfind.ui.look.dialogs import confirm
 from deskfind.ui.look.layouts import Item
 from deskfind.ui.look.theme import Type
 from deskfind.ui.settings.page import Page, editor, setting
-from deskfind.ui.wording import size, tr, usable_models
+from deskfind.ui.wording import size, usable_models
 
 if TYPE_CHECKING:
     from deskfind.meaning.hub import Download

@@ -5,13 +5,14 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from deskfind.extract import ocr
 from deskfind.text import stemming
+from deskfind.ui.language import tr
 from deskfind.ui.look.canvas import text_width
 from deskfind.ui.look.controls import Button, Choice
 from deskfind.ui.look.dialogs import confirm
 from deskfind.ui.look.layouts import Item
 from deskfind.ui.look.theme import line_height
 from deskfind.ui.settings.page import Page, remark, setting
-from deskfind.ui.wording import files, size, tr
+from deskfind.ui.wording import files, size
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 

@@ -10,8 +10,9 @@ from deskfind import Library
 from deskfind.errors import DamagedIndexError, DeskfindError
 from deskfind.indexer.handover import Progress
 from deskfind.storage.settings import Settings
+from deskfind.ui.language import tr
 from deskfind.ui.state.work import Lane, Otherwise, Work, delay
-from deskfind.ui.wording import folder_name, tr
+from deskfind.ui.wording import folder_name
 
 if TYPE_CHECKING:
     from deskfind.library.status import Status

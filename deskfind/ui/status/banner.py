@@ -10,11 +10,12 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from deskfind.errors import DamagedIndexError, DeskfindError
+from deskfind.ui.language import tr
 from deskfind.ui.look import theme
 from deskfind.ui.look.canvas import Canvas
 from deskfind.ui.look.controls import Button, Label, Look
 from deskfind.ui.look.layouts import row
-from deskfind.ui.wording import short_path, tr
+from deskfind.ui.wording import short_path
 
 _LARGEST_LOG = 1 << 20
 

@@ -4,12 +4,13 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from deskfind.indexer.handover import Progress
 from deskfind.ui.commands import Commands
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Button, Line, Look
 from deskfind.ui.look.layouts import row
 from deskfind.ui.look.theme import Type
 from deskfind.ui.state.indexing import Indexing
 from deskfind.ui.state.work import delay
-from deskfind.ui.wording import counted, files, folder_name, tr
+from deskfind.ui.wording import counted, files, folder_name
 
 _SAYING_MS = 5000
 

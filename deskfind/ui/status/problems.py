@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from deskfind import Library
 from deskfind.library.status import Problem, Status
 from deskfind.search.records import INSIDE
+from deskfind.ui.language import tr
 from deskfind.ui.look.blocks import Block, BlockList, Item, Paragraph
 from deskfind.ui.look.controls import Button, Label, Look
 from deskfind.ui.look.dialogs import Dialog
@@ -16,7 +17,7 @@ from deskfind.ui.look.layouts import column, row, rule
 from deskfind.ui.look.theme import Type
 from deskfind.ui.state.indexing import Indexing
 from deskfind.ui.state.work import Lane, Work
-from deskfind.ui.wording import one_line, short_path, tr
+from deskfind.ui.wording import one_line, short_path
 
 _MOST_LISTED = 300
 

@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QPen, QPolygonF
 
 from deskfind.search import formulas, telling
 from deskfind.search.parts import Part
+from deskfind.ui.language import tr
 from deskfind.ui.look import theme
 from deskfind.ui.look.blocks import Block
 from deskfind.ui.look.canvas import CENTRE, RIGHT, Canvas, text_height
 from deskfind.ui.look.theme import Type, line_height
-from deskfind.ui.wording import tr
 
 Piece = tuple[float, float, int | None]
 """A start and a length as shares of the scale, and the word whose colour it has."""

@@ -8,11 +8,12 @@ from deskfind.search import telling
 from deskfind.search.browsing import Row
 from deskfind.search.parts import Part
 from deskfind.search.records import Clause, Hit, Word
+from deskfind.ui.language import tr
 from deskfind.ui.look.blocks import Block, Heading, Paragraph
 from deskfind.ui.look.canvas import Marks
 from deskfind.ui.look.theme import Type
 from deskfind.ui.why.blocks import Bar, ClauseLine, Factors, Piece
-from deskfind.ui.wording import one_line, points, tr
+from deskfind.ui.wording import one_line, points
 
 _FEW_PARTS = 3
 """With no more than these there is room to show the largest opened."""

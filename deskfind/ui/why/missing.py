@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from deskfind import Library
 from deskfind.library.diagnosis import Diagnosis, Remedy
 from deskfind.ui.desktop.drops import dropped_paths
+from deskfind.ui.language import tr
 from deskfind.ui.look.blocks import Block, BlockList, Paragraph
 from deskfind.ui.look.controls import Button, Look
 from deskfind.ui.look.dialogs import Dialog, pick_file
@@ -20,7 +21,7 @@ from deskfind.ui.state.indexing import Indexing
 from deskfind.ui.state.search import Search
 from deskfind.ui.state.work import Lane, Work
 from deskfind.ui.why import breakdown
-from deskfind.ui.wording import folder_name, one_line, short_path, tr
+from deskfind.ui.wording import folder_name, one_line, short_path
 
 
 class MissingDialog(Dialog):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from deskfind.search.browsing import Row
 from deskfind.search.records import Clause
 from deskfind.ui.commands import Commands
+from deskfind.ui.language import tr
 from deskfind.ui.look.blocks import BlockList, Paragraph
 from deskfind.ui.look.controls import Button, Look
 from deskfind.ui.look.layouts import column, row, rule
@@ -15,7 +16,6 @@ from deskfind.ui.state.answer import Answer
 from deskfind.ui.state.search import Search
 from deskfind.ui.why import breakdown
 from deskfind.ui.why.tuning import DEFAULTS, Tuning
-from deskfind.ui.wording import tr
 
 
 class WhyPane(QWidget):

@@ -6,11 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from deskfind.search.options import Options, Weights
+from deskfind.ui.language import tr
 from deskfind.ui.look.controls import Label
 from deskfind.ui.look.layouts import column, row
 from deskfind.ui.look.theme import Type
 from deskfind.ui.state.search import Search
-from deskfind.ui.wording import tooltip, tr
+from deskfind.ui.wording import tooltip
 
 _STEP = 0.05
 _COLUMNS = 3

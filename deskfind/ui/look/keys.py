@@ -1,10 +1,18 @@
-"""Keeps the order of the Tab key that of the screen, although controls come and go."""
+"""What the controls agree on about the keyboard."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
+
+ENTER_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+
+
+def shows_focus(widget: QWidget) -> bool:
+    """A focus ring appears only once the keyboard has been used to move about."""
+    by_keys = widget.window().testAttribute(Qt.WidgetAttribute.WA_KeyboardFocusChange)
+    return by_keys and widget.hasFocus()
 
 
 def order_tabbing(window: QWidget) -> None:
