@@ -92,6 +92,13 @@ def end(child: subprocess.Popen[bytes], patience: float = 0) -> None:
     child.wait()
 
 
+def leave() -> None:
+    """Ends this child at once, from any thread, and on POSIX the programs that it runs too."""
+    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+        os.killpg(0, signal.SIGKILL)
+    os._exit(0)
+
+
 def take_input() -> BinaryIO:
     """Our input, moved off its usual number: on Windows, a wait on that blocks many imports."""
     source = open(os.dup(0), "rb")  # noqa: SIM115

@@ -62,4 +62,4 @@ def _receive(source: BinaryIO, jobs: queue.SimpleQueue[tuple[Job, Context]]) -> 
         while True:
             jobs.put(pickle.load(source))
     finally:
-        os._exit(0)
+        processes.leave()
