@@ -1,5 +1,6 @@
 """The entry point of the command line, the window and their child processes."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -13,7 +14,11 @@ def main() -> None:
     module = "cli.main" if arguments else "ui.app"
     if arguments[:1] == ["--child"]:
         module, arguments = arguments[1], arguments[2:]
-    sys.exit(import_module(f"deskfind.{module}").main(arguments))
+    # Looking for garbage among imports, and once more at exit, would slow a search by a tenth.
+    gc.set_threshold(50_000)
+    status = import_module(f"deskfind.{module}").main(arguments)
+    gc.freeze()
+    sys.exit(status)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import os
 from deskfind.cli import progress
 from deskfind.cli.terminal import note, size
 from deskfind.library.library import Library
-from deskfind.meaning import hub
+from deskfind.meaning.hub import Download
 from deskfind.storage.settings import Settings
 
 
@@ -19,12 +19,12 @@ def enable_meaning(library: Library, model: str | None) -> None:
         library.enable_meaning(model, lambda done, total: show("Downloading", done, total))
 
 
-def announce_reranker() -> None:
+def announce_reranker(library: Library) -> None:
     """The first search that reranks fetches the model by itself."""
-    _announce(hub.describe(hub.RERANKER, hub.RERANKER_FILES))
+    _announce(library.rerank_download())
 
 
-def _announce(download: hub.Download) -> None:
+def _announce(download: Download) -> None:
     if not (download.is_present or os.path.isabs(download.name)):
         amount = size(download.size) if download.size else "size unknown"
         note(f"This downloads {download.name} ({amount}) from Hugging Face. Your files stay here.")

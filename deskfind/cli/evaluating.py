@@ -23,7 +23,7 @@ def evaluate(library: Library, chosen: Namespace) -> int:
     """Scores the models on a collection, or else on the user's own grades."""
     trial = Trial(_models(library.settings, chosen), chosen.k, chosen.gain)
     if RERANKED in trial.models:
-        announce_reranker()
+        announce_reranker(library)
     if chosen.collection is not None:
         comparison = _on_collection(library.settings, trial, chosen)
     elif chosen.runs or chosen.split:

@@ -79,7 +79,7 @@ def _options(library: Library, chosen: Namespace) -> dict[str, Any]:
     if chosen.rerank:
         from deskfind.cli.downloads import announce_reranker
 
-        announce_reranker()
+        announce_reranker(library)
     if chosen.like is not None:
         from deskfind.library.folders import real_path
 

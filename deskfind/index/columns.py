@@ -117,7 +117,7 @@ class Packed:
         if bounds[first] == bounds[end]:
             return lows
         if end - first <= 2:
-            blocks, shifts = list(range(first, end)), first << _BLOCK_BITS
+            blocks, shifts = list(range(first, end)), np.array(first << _BLOCK_BITS)
         else:
             starts, stops = starts.astype(np.int64), stops.astype(np.int64)
             firsts = starts >> _BLOCK_BITS

@@ -5,7 +5,8 @@ import numpy as np
 from deskfind.arrays import NONE, Array, distinct, locate, narrowed
 from deskfind.index.record import Flag
 from deskfind.index.sections import Sections
-from deskfind.index.snapshot import Snapshot
+from deskfind.index.segment import Segment
+from deskfind.index.snapshot import Snapshot, is_among
 
 LINKS = "links"
 """The role of the graph's file in the manifest."""
@@ -60,12 +61,20 @@ def stored_basis(snapshot: Snapshot) -> int:
 
 def relative_ranks(snapshot: Snapshot, docs: Array) -> Array:
     """Each document's PageRank over the average page's; 1 for a file that is no page."""
-    result = np.ones(len(docs))
-    if LINKS in snapshot.extras:
-        graph = snapshot.extras[LINKS]
-        found, pages = locate(graph["keys"].whole(), snapshot.column("path_key").take(docs))
-        result[found] = graph["ranks"].whole().take(pages) * len(graph["ranks"])
-    return result
+    if LINKS not in snapshot.extras:
+        return np.ones(len(docs))
+    graph = snapshot.extras[LINKS]
+
+    def ranks_in(segment: Segment) -> Array:
+        path_keys, keys = segment.column("path_key"), graph["keys"].whole()
+        pages, ranks = is_among(path_keys, keys).nonzero()[0], np.ones(segment.count, np.float32)
+        ranks[pages] = graph["ranks"].whole().take(keys.searchsorted(path_keys.take(pages))) * len(
+            keys
+        )
+        return ranks
+
+    every = snapshot.derived(LINKS, lambda: snapshot.each(ranks_in, np.float32))
+    return every.take(docs).astype(np.float64)
 
 
 def linking_to(snapshot: Snapshot, doc: int) -> Array:

@@ -104,6 +104,19 @@ class Library:
         load_embedder(name)
         self._change(lambda _: {"meaning": True, "meaning_model": name})
 
+    def rerank_download(self) -> "Download":
+        """What `enable_rerank` would fetch. This does not use the network."""
+        from deskfind.meaning import hub
+
+        return hub.describe(hub.RERANKER, hub.RERANKER_FILES)
+
+    def enable_rerank(self, progress: Callable[[int, int], None] | None = None) -> None:
+        """Has a cross-encoder rescore the top hits of every search, fetching it if need be."""
+        from deskfind.meaning.cross_encoder import fetch_cross_encoder
+
+        fetch_cross_encoder(progress or (lambda done, total: None))
+        self._change(lambda _: {"rerank": True})
+
     def add_folder(self, folder: AnyPath) -> None:
         """Adds a folder to those that `update` and `watch` index."""
         from deskfind.library.folders import adding
@@ -115,9 +128,11 @@ class Library:
         from deskfind.library.folders import forgetting, mentioning
 
         self._change(forgetting(folder))
-        self._fulfil("erase", progress)
-        self.searches.erase(mentioning(folder))
-        self.grades.erase(mentioning(folder))
+        try:
+            self.searches.erase(mentioning(folder))
+            self.grades.erase(mentioning(folder))
+        finally:
+            self._fulfil("erase", progress)
 
     def update(self, progress: Report = None) -> None:
         """Brings every folder up to date, and returns when all is done."""
@@ -244,7 +259,11 @@ class Library:
         """A path to open: the hit's file, or for a member a read-only temporary copy."""
         from deskfind.library.members import temporary_copy
 
-        return temporary_copy(hit, self.home.copies) if hit.inside else hit.path
+        return (
+            temporary_copy(hit, self.home.copies, has_changed=self.has_changed(hit))
+            if hit.inside
+            else hit.path
+        )
 
     def _model_name(self, model: str | None) -> str:
         path = os.path.expanduser(model or self.settings.meaning_model)

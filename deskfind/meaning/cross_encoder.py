@@ -6,6 +6,7 @@ its weights would be a download of gigabytes.
 
 import json
 import math
+from collections.abc import Callable
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -84,9 +85,14 @@ class CrossEncoder:
         return states
 
 
+def fetch_cross_encoder(progress: Callable[[int, int], None]) -> list[str]:
+    """The paths of the model's files, which are downloaded if they are missing."""
+    if find_spec("safetensors") is None:
+        raise ModelError('Reranking needs an extra. In the source folder: pip install ".[rerank]"')
+    return hub.fetch(hub.RERANKER, hub.RERANKER_FILES, progress)
+
+
 @lru_cache(maxsize=1)
 def load_cross_encoder() -> CrossEncoder:
     """The reranking model, which is fetched on first use."""
-    if find_spec("safetensors") is None:
-        raise ModelError('Reranking needs an extra. In the source folder: pip install ".[rerank]"')
-    return CrossEncoder(*hub.fetch(hub.RERANKER, hub.RERANKER_FILES, lambda done, total: None))
+    return CrossEncoder(*fetch_cross_encoder(lambda done, total: None))

@@ -18,7 +18,12 @@ def rarity(files: int, files_with: int) -> float:
 
 def saturation(count: Number, words: Number, average_words: float, k1: float, b: float) -> Number:
     """BM25's factor for repetition and length together. It approaches k1 + 1."""
-    return count * (k1 + 1.0) / (words * (k1 * b / average_words) + k1 * (1.0 - b) + count)
+    damping = words * (k1 * b / average_words)
+    damping += k1 * (1.0 - b)
+    damping += count
+    result = count * (k1 + 1.0)
+    result /= damping
+    return result
 
 
 def repetition(count: Number, k1: float) -> Number:

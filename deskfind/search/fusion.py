@@ -4,8 +4,8 @@ from functools import reduce
 
 import numpy as np
 
-from deskfind.arrays import NONE, Array, distinct, joined
-from deskfind.search.matchers import both
+from deskfind.arrays import NONE, Array
+from deskfind.search.doc_sets import both, either
 from deskfind.search.parts import Contribution
 from deskfind.search.scoring import Scoring
 from deskfind.search.standard import standard
@@ -37,9 +37,9 @@ def hybrid(scoring: Scoring) -> list[Contribution]:
     similarity = scoring.similarity
     assert similarity
     telling = [u for u in scoring.units if not u.is_common] or scoring.units
-    holders = [_distinct([u.postings(f, True).docs for f in u.fields]) for u in telling]
-    worded = _distinct(holders)
-    everyone = scoring.among(_distinct([worded, scoring.docs]))
+    holders = [either([u.postings(f, True).docs for f in u.fields]) for u in telling]
+    worded = either(holders)
+    everyone = scoring.among(either([worded, scoring.docs]))
     parts = standard(everyone)
     by_words = everyone.total([part for part in parts if part.kind != "whole"])
     in_worded = everyone.docs.searchsorted(worded)
@@ -73,10 +73,6 @@ def hybrid(scoring: Scoring) -> list[Contribution]:
     return [part.among(everyone.docs, scoring.docs) for part in parts]
 
 
-def _distinct(docs: list[Array]) -> Array:
-    return distinct(joined(docs))
-
-
 def _cosines_by_rank(scores: Array, all_scores: Array, all_cosines: Array) -> Array:
     """For files with no vector yet: the n-th best by words is taken to be n-th best by meaning."""
     ranks = len(all_scores) - np.sort(all_scores).searchsorted(scores, "right")
@@ -86,5 +82,5 @@ def _cosines_by_rank(scores: Array, all_scores: Array, all_cosines: Array) -> Ar
 def _with_rare_words(scoring: Scoring) -> Array:
     """The files that have every typed word that says something, if one of those is rare."""
     typed = [unit for unit in scoring.units if not (unit.is_common or unit.origin)]
-    holders = [_distinct([unit.postings(f, False).docs for f in unit.fields]) for unit in typed]
+    holders = [either([unit.postings(f, False).docs for f in unit.fields]) for unit in typed]
     return reduce(both, holders) if any(len(docs) <= RARE for docs in holders) else NONE

@@ -10,6 +10,7 @@ import numpy as np
 
 from deskfind.arrays import Array, distinct, joined, locate, spread
 from deskfind.index.inversion import Field
+from deskfind.search.doc_sets import both, either
 from deskfind.search.occurrences import NO_POSTINGS, NO_SPANS, Postings, Spans, united
 
 _FARTHEST = (1 << 31) - 1
@@ -45,20 +46,6 @@ class Matcher(ABC):
         return self.spans(field, docs).postings() if len(docs) else NO_POSTINGS
 
 
-def both(first: Array, second: Array) -> Array:
-    """The documents in both of two ascending arrays."""
-    few, many = (first, second) if len(first) <= len(second) else (second, first)
-    if len(few) < 2000:
-        return few[locate(many, few)[0]]
-    is_in_few = np.zeros(int(max(few[-1], many[-1])) + 1, np.bool_)
-    is_in_few[few] = True
-    return many.compress(is_in_few.take(many))
-
-
-def _either(arrays: list[Array]) -> Array:
-    return arrays[0] if len(arrays) == 1 else distinct(joined(arrays))
-
-
 class Step(NamedTuple):
     """A token of a sequence: it leads from one position of the query to a later one."""
 
@@ -81,12 +68,12 @@ class Phrase(Matcher):
     def candidates(self, field: Field) -> Array:
         arrivals: dict[int, list[Array]] = {}
         for start, stop, matcher in self._steps:
-            docs = _either(arrivals[start]) if start else None
+            docs = either(arrivals[start]) if start else None
             if docs is None or len(docs):
                 own = matcher.candidates(field)
                 docs = own if docs is None else both(docs, own)
             arrivals.setdefault(stop, []).append(docs)
-        return _either(arrivals[self._end])
+        return either(arrivals[self._end])
 
     def spans(self, field: Field, docs: Array) -> Spans:
         arrivals: dict[int, list[Spans]] = {}
@@ -119,7 +106,7 @@ class Choice(Matcher):
         self._choices = choices
 
     def candidates(self, field: Field) -> Array:
-        return _either([choice.candidates(field) for choice in self._choices])
+        return either([choice.candidates(field) for choice in self._choices])
 
     def spans(self, field: Field, docs: Array) -> Spans:
         return united([choice.spans(field, docs) for choice in self._choices])

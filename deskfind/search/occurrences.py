@@ -54,20 +54,22 @@ def united(pieces: list[Spans]) -> Spans:
 
 
 def summed(docs: Array, counts: Array, doc_count: int) -> Postings:
-    """Postings from documents in any order, adding up the counts of those that repeat."""
+    """Postings from documents in any order (uint32), adding up the counts of those that repeat."""
     if (docs[1:] > docs[:-1]).all():
-        return Postings(docs, counts)
-    if len(docs) * 4 > doc_count:
+        return Postings(docs.astype(np.int64), counts)
+    if len(docs) * 2 > doc_count:
         totals = np.bincount(docs, counts)
         docs = (totals > 0).nonzero()[0]
-        return Postings(docs, totals.take(docs).astype(np.int64))
-    keys = docs << 32
+        return Postings(docs, totals.take(docs).astype(np.uint32))
+    # The count rides in the low bits through the sort, which is twice as fast if 32 bits will do.
+    bits = 8 * counts.itemsize
+    keys: Array = docs.astype(np.uint32 if doc_count << bits <= 1 << 32 else np.uint64)
+    keys <<= bits
     keys |= counts
     keys.sort()
-    docs = keys >> 32
-    firsts = run_starts(docs)
-    if len(firsts) == len(docs):
-        return Postings(docs, keys & 0xFFFFFFFF)
-    totals = np.add.accumulate(keys & 0xFFFFFFFF).take(np.append(firsts[1:], len(docs)) - 1)
-    totals[1:] -= totals[:-1].copy()
-    return Postings(docs.take(firsts), totals)
+    counts = keys.astype(counts.dtype)
+    keys >>= bits
+    firsts, repeats = run_starts(keys), (keys[1:] == keys[:-1]).nonzero()[0]
+    totals = counts.take(firsts).astype(np.uint32)
+    np.add.at(totals, repeats - np.arange(len(repeats)), counts[1:].take(repeats).astype(np.uint32))
+    return Postings(keys.take(firsts).astype(np.int64), totals)

@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from deskfind.arrays import Array, distinct, locate
+from deskfind.arrays import Array, locate
 from deskfind.index.inversion import Field
 from deskfind.query.tree import Node, Text
 from deskfind.search import formulas
+from deskfind.search.doc_sets import either, shared
 from deskfind.search.matching import Matching
 from deskfind.search.occurrences import Postings
 from deskfind.search.options import Options
@@ -42,21 +43,12 @@ class Scoring:
 
     def restrict(self, postings: Postings) -> tuple[Array, Postings]:
         """The postings of the scored documents, and the slot of each in `docs`."""
-        docs, own = self.docs, postings.docs
-        if len(docs) * 8 < len(own):
-            found, places = locate(own, docs)
-            return found.nonzero()[0], Postings(own.take(places), postings.counts.take(places))
-        if len(docs) == len(own) and (docs == own).all():
-            return np.arange(len(docs)), postings
-        if len(own) * 50 < self.snapshot.count:
-            found, slots = locate(docs, own)
-        else:
-            slots = self._slot_table.take(own)
-            found = slots >= 0
-            slots = slots[found].astype(np.int64)
-        if len(slots) == len(own):
+        if postings.docs is self.docs:
+            return np.arange(len(self.docs)), postings
+        slots, places = shared(self.docs, postings.docs)
+        if len(places) == len(postings.docs):
             return slots, postings
-        return slots, Postings(own[found], postings.counts[found])
+        return slots, Postings(postings.docs.take(places), postings.counts.take(places))
 
     def basis(self, field: Field, postings: Postings, weight: float) -> Basis:
         """BM25's basis for something with these postings, weighted by what the user has marked."""
@@ -93,19 +85,13 @@ class Scoring:
             if len(part.slots) == len(scores):
                 scores += part.values
             else:
-                scores[part.slots] += part.values
+                np.add.at(scores, part.slots, part.values)
         return scores
 
     @cached_property
     def _marked(self) -> tuple[Array, Array]:
         find = self.snapshot.find_all
         return find(self.options.relevant), find(self.options.not_relevant)
-
-    @cached_property
-    def _slot_table(self) -> Array:
-        table = np.full(self.snapshot.count, -1, np.int32)
-        table[self.docs] = np.arange(len(self.docs), dtype=np.int32)
-        return table
 
 
 UnitScorer = Callable[[Scoring, Unit, bool], list[Contribution]]
@@ -118,9 +104,7 @@ def unit_parts(scoring: Scoring, unit: Unit, score: UnitScorer) -> list[Contribu
     if unit.widest is unit.whole:
         return parts
     assert isinstance(unit.node, Text)
-    has_whole = distinct(
-        np.concatenate([unit.postings(field, False).docs for field in unit.fields])
-    )
+    has_whole = either([unit.postings(field, False).docs for field in unit.fields])
     others = scoring.among(has_whole)
     whole_scores = others.total(score(others, unit, False))
     values = scoring.total(score(scoring, unit, True))
@@ -128,7 +112,7 @@ def unit_parts(scoring: Scoring, unit: Unit, score: UnitScorer) -> list[Contribu
         values *= (
             _LOOSE_SHARE * whole_scores[whole_scores > 0].min() / (values + whole_scores.mean())
         )
-    values[scoring.restrict(Postings(has_whole, has_whole))[0]] = 0
+    values[shared(scoring.docs, has_whole)[0]] = 0
     slots = (values > 0).nonzero()[0]
     label = f"spelled like {unit.label}" if unit.node.typos else f"{unit.label}…"
     return [*parts, Contribution(label, "loose", unit.index, slots, values.take(slots))]

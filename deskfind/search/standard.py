@@ -10,7 +10,8 @@ from deskfind.index.inversion import Field
 from deskfind.index.link_graph import LINKS, relative_ranks
 from deskfind.query import tree
 from deskfind.query.tree import Filter, Text
-from deskfind.search.matchers import Matcher, both, has_neighbour
+from deskfind.search.doc_sets import both
+from deskfind.search.matchers import Matcher, has_neighbour
 from deskfind.search.occurrences import NO_POSTINGS
 from deskfind.search.parts import Basis, Contribution
 from deskfind.search.scoring import Scoring, unit_parts
