@@ -25,7 +25,8 @@ from deskfind.storage import durable
 class IndexWriter:
     """Stages changes in `snapshot`, and shows them to readers at `commit`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, *, thorough: bool = False) -> None:
+        """Opens the last commit, less what `drop_damaged` would take out."""
         self._folder = folder
         self._obsolete: set[str] = set()
         self._committed: Manifest | None
@@ -34,7 +35,7 @@ class IndexWriter:
             self._committed = parse_manifest(read_manifest_bytes(folder))
         except DamagedIndexError:
             self._committed = None
-        self._open(self._committed or Manifest(), thorough=False)
+        self._open(self._committed or Manifest(), thorough=thorough)
         # The last writer may have died before its commit was on disk, where the sweep needs it.
         durable.sync_folder(folder)
         self.sweep()

@@ -17,6 +17,7 @@ SURVEY_SECONDS = 5.0
 POLL_SECONDS = 10.0
 """The shortest time between two polls. Polling never takes over a twentieth of the time."""
 _REVIEW_SECONDS = 60.0
+_LINUX_ADVICE = " To mend it, raise fs.inotify.max_user_watches and restart deskfind."
 _FIRST_HOLD = 1.0
 _LONGEST_HOLD = 60.0
 
@@ -41,7 +42,7 @@ class Follower:
     def notice(self) -> str:
         """Says so when changes are found by polling."""
         if self._watches.at_limit:
-            advice = " Raise fs.inotify.max_user_watches to mend it." * (sys.platform == "linux")
+            advice = _LINUX_ADVICE if sys.platform == "linux" else ""
             return f"The system's watch limit is reached, so changes are found by polling.{advice}"
         if self._places.silent:
             return "Network shares send no events, so changes on them are found by polling."

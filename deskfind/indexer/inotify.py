@@ -45,11 +45,15 @@ class FolderWatches(WatchCallback):
 
     def enter(self, folder: str) -> None:
         """Watches a folder, which must be listed afterwards."""
-        try:
-            with self._lock:
-                self._add(folder)
-        except OSError as error:
-            self.at_limit |= error.errno in _LIMITS
+        with self._lock:
+            try:
+                if not self.at_limit:
+                    self._add(folder)
+            except OSError as error:
+                if error.errno in _LIMITS:
+                    self.at_limit = True
+                    # The limit is shared with the user's other programs, which need some too.
+                    self._drop(list(self._watches)[max(len(self._watches) * 3 // 4, 1) :])
 
     def cover(self, trees: list[str]) -> None:
         """Needs no work, as each folder of the trees is entered by itself."""
@@ -57,7 +61,7 @@ class FolderWatches(WatchCallback):
     def tidy(self) -> None:
         """Gives back the watches on folders that were moved away."""
         with self._lock:
-            if not (self._moved and self._inotify):
+            if not self._moved:
                 return
             moved, self._moved = tuple(path + os.sep for path in self._moved), set()
             strays = [
@@ -65,7 +69,7 @@ class FolderWatches(WatchCallback):
                 for watch, (_, paths) in self._watches.items()
                 if (paths[0] + os.sep).startswith(moved) and not any(map(os.path.isdir, paths))
             ]
-            self._inotify.remove_callbacks([(w, self._watches.pop(w)[0]) for w in strays])
+            self._drop(strays)
 
     def close(self) -> None:
         """Stops watching."""
@@ -92,6 +96,10 @@ class FolderWatches(WatchCallback):
 
     def on_events_lost(self) -> None:
         self._lose()
+
+    def _drop(self, watches: list[WatchDescriptor]) -> None:
+        if self._inotify:
+            self._inotify.remove_callbacks([(w, self._watches.pop(w)[0]) for w in watches])
 
     def _add(self, folder: str) -> None:
         if self._inotify is None:

@@ -170,8 +170,9 @@ class Intake:
 
     def _queue(self, differences: Differences) -> None:
         new, changed = map(self._free, differences)
-        self._put_off.update(file[0] for file in changed if file[0] in self._rests)
-        changed = [file for file in changed if file[0] not in self._rests]
+        resting = {file[0] for file in changed if file[3] > _LARGE and file[0] in self._rests}
+        self._put_off |= resting
+        changed = [file for file in changed if file[0] not in resting]
         files = new + changed
         if len(files) > _FEW_FILES or sum(map(cost, files)) > _FEW_BYTES:
             self._unnamed.update((file[0], file) for file in new)

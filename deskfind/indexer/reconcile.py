@@ -16,8 +16,8 @@ from deskfind.indexer.places import survey
 from deskfind.indexer.scope import Scope, contains
 
 _FILES_PER_STEP = 4096
-_GONE = (errno.ENOENT, errno.ENOTDIR)
-_REFUSED = (errno.EACCES, errno.EPERM, errno.ENAMETOOLONG, errno.ELOOP)
+_GONE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP)
+_REFUSED = (errno.EACCES, errno.EPERM, errno.ENAMETOOLONG)
 
 
 class Differences(NamedTuple):

@@ -41,10 +41,13 @@ class Scheduler:
     The order of work: erasing, small changes, names, reading, merging, links, OCR, meaning.
     """
 
-    def __init__(self, home: Home, settings: Settings, wake: Callable[[], None]) -> None:
+    def __init__(
+        self, home: Home, settings: Settings, wake: Callable[[], None], *, verify: bool
+    ) -> None:
+        """With `verify`, every byte of the index is checked before any is used."""
         self.settings = settings
         self.scope = Scope(settings, home.own_paths())
-        self.writer = IndexWriter(home.segments)
+        self.writer = IndexWriter(home.segments, thorough=verify)
         leftovers.empty_folder(home.scratch)
         self.intake = Intake(self.writer, self.scope)
         self.pool = Pool(home.scratch, wake)
@@ -74,6 +77,8 @@ class Scheduler:
         finished = self.pool.collect()
         for item in finished:
             self._finish(item)
+        if hurry:
+            self.intake.end_rests()
         if self.is_erasing:
             if not self.pool.jobs and (job := self._eraser.next_job(self.vectors)):
                 self._start(job)
@@ -86,8 +91,7 @@ class Scheduler:
             self.writer.commit(spared=self.pool.files_in_use)
 
     def update(self) -> None:
-        """Compares every folder with the index, and leaves nothing for later."""
-        self.intake.end_rests()
+        """Compares every folder with the index."""
         self.intake.rescan()
         self.review()
 

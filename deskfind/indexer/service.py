@@ -4,6 +4,7 @@ import os
 import shutil
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, closing, suppress
 from pathlib import Path
@@ -79,16 +80,23 @@ class Service:
                 self._fail(error, answerable)
         except (OSError, DeskfindError) as error:
             self._fail(error, answerable)
+        except Exception:
+            if self._own_request:
+                raise
+            # Nobody sees a background process end, so it says what happened and tries again.
+            with suppress(OSError), open(self._home.log, "a", errors="replace") as log:
+                traceback.print_exc(file=log)
+            reason = f"Indexing met an unexpected error, which is described in {self._home.log}."
+            self._fail(DeskfindError(reason), answerable)
 
     def _work(self) -> None:
         """Works until the settings change. Anything left half done is found again by a scan."""
         self._home.create()
         self._accepted.clear()
         with ExitStack() as stack:
-            scheduler = Scheduler(self._home, self._settings.read(), self._alarm.set)
+            settings, verify = self._settings.read(), self._repairs > 0
+            scheduler = Scheduler(self._home, settings, self._alarm.set, verify=verify)
             stack.enter_context(closing(scheduler.pool))
-            if self._repairs:
-                scheduler.writer.drop_damaged(thorough=True)
             follower = None
             if self._own_request is None:
                 from deskfind.indexer.following import Follower

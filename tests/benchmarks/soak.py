@@ -29,7 +29,7 @@ WITNESSES = 300
 """Files that are saved often but never removed, so every search must find each of them once."""
 READERS = 2
 KILLS_PER_COMPARISON = 10
-FAULTS = ("lost", "stale", "doubled", "failed_checks", "workers_left", "indexer_exits")
+FAULTS = ("lost", "stale", "doubled", "failed_checks", "workers_left", "indexer_errors")
 
 
 def read(home, stop):
@@ -94,7 +94,8 @@ class Soak:
             self.counts["worker_kills"] += 1
 
     def kill_indexer(self):
-        self.counts["indexer_exits"] += self.indexer.poll() is not None
+        has_failed = self.indexer.poll() is not None or self.library.home.log.exists()
+        self.counts["indexer_errors"] += bool(has_failed or self.library.progress().paused)
         self.counts["kills_while_busy"] += self.library.progress().phase != "idle"
         workers = kill(self.indexer)
         self.counts["kills"] += 1

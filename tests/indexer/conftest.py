@@ -59,6 +59,7 @@ def watch(library, monkeypatch):
         stop.set()
     for run in runs:
         run.result()
+    assert not library.home.log.exists() or library.home.log.read_text() == ""
 
 
 @pytest.fixture

@@ -226,6 +226,32 @@ def test_a_watcher_mends_damage_that_it_meets(library, folder, watch):
     assert_like_fresh(library)
 
 
+@posix_only
+def test_decay_that_leaves_no_trace_in_the_times_is_mended_too(indexed):
+    library = indexed({"a.txt": "common", "b.log": "common"})
+    writer = IndexWriter(library.home.segments)
+    [entry] = writer.snapshot.manifest.segments
+    flip(path := library.home.segments / entry.name)
+    writer.change(segments=(entry._replace(changed=path.stat().st_ctime_ns),))
+    writer.commit()
+    library.configure(exclusions=("*.log",))
+    library.update()
+    assert found(library, "common") == ["a.txt"]
+    assert library.check() == []
+
+
+def test_an_unexpected_error_is_logged_and_shown(library, folder, watch, monkeypatch):
+    watch()
+    with monkeypatch.context() as patch:
+        patch.setattr(Intake, "scan_a_little", lambda self: 1 / 0)
+        write_files(folder, {"a.txt": "common"})
+        wait_until(lambda: "unexpected error" in library.progress().notice)
+    assert "ZeroDivisionError" in library.home.log.read_text()
+    library.home.log.unlink()
+    library.update()
+    assert found(library, "common") == ["a.txt"]
+
+
 def test_repair_mends_a_file_that_is_in_the_index_twice(indexed, folder):
     library = indexed({"a.txt": "common"})
     writer, file = IndexWriter(library.home.segments), (str(folder / "a.txt"), 0, 0, 0, 0.0)

@@ -68,7 +68,7 @@ def install(tmp_path, monkeypatch):
 def test_a_bad_file_costs_only_itself_and_only_once(
     indexed, folder, spy, monkeypatch, name, state, reason
 ):
-    monkeypatch.setattr(pool, "READING_PATIENCE", 1.0 if name == "hang.txt" else 60.0)
+    monkeypatch.setattr(pool, "READING_PATIENCE", 2.0 if name == "hang.txt" else 60.0)
     monkeypatch.setattr(pool, "MEMORY_LIMIT", 300 << 20)
     write_files(folder, {f"{number}.txt": "common" for number in range(30)} | {name: "bad"})
     let_clock_tick()
