@@ -1,5 +1,6 @@
 """Opens the window, or raises the one that is open."""
 
+import builtins
 import gc
 import os
 import sys
@@ -30,8 +31,13 @@ def main(arguments: list[str]) -> int:
 
 
 def _application() -> "QApplication":
+    plain_import = builtins.__import__
     from PySide6.QtCore import QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
+
+    # PySide's hook reads and keeps the source of every later import, to look for a feature
+    # that deskfind does not use. That would cost a tenth of the launch, and of the memory.
+    builtins.__import__ = plain_import
 
     def hear(kind: QtMsgType, context: object, message: str) -> None:
         if kind == QtMsgType.QtFatalMsg:  # Qt would abort as soon as this returns.

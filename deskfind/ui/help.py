@@ -19,7 +19,7 @@ def _keys() -> str:
         "Ctrl+C": tr("Copy path"),
         "F3, Shift+F3": tr("Next and previous match"),
         "Ctrl+1, 2, 3": tr("Preview, Why this result, Details"),
-        "Ctrl+M": tr("All actions for the selected result"),
+        "Ctrl+J": tr("All actions for the selected result"),
         "Ctrl+L": tr("Back to the search field"),
         "Esc": tr("Clear the text, then the filters"),
         "Ctrl+R, Ctrl+G": tr("History; build a search"),

@@ -34,7 +34,7 @@ def install(workspace: "Workspace") -> None:
         "Ctrl+1": partial(detail.show_tab, PREVIEW),
         "Ctrl+2": partial(detail.show_tab, WHY),
         "Ctrl+3": partial(detail.show_tab, DETAILS),
-        "Ctrl+M": partial(view.when_ready, act_on_selection),
+        "Ctrl+J": partial(view.when_ready, act_on_selection),
         "Ctrl+R": query.history.click,
         "Ctrl+G": query.form.click,
         "Ctrl+S": query.save.click,

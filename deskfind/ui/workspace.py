@@ -27,11 +27,13 @@ from deskfind.ui.state.search import Search
 from deskfind.ui.state.work import Work, delay
 from deskfind.ui.status.banner import Banner
 from deskfind.ui.status.bar import StatusBar
+from deskfind.ui.wording import usable_models
 
 if TYPE_CHECKING:
     from deskfind.ui.welcome import Welcome
 
 _START_MS = 150
+_REST_MS = 4000
 
 
 class Workspace(QWidget):
@@ -67,6 +69,8 @@ class Workspace(QWidget):
         search.refused.connect(self._report_refusal)
         search.answered.connect(self._choose_centre)
         indexing.changed.connect(search.refresh)
+        indexing.changed.connect(self._drop_unusable_model)
+        search.settled.connect(delay(self, _REST_MS, indexing.rest).start)
         self.started.connect(indexing.start)
         self._start = delay(self, _START_MS, self.started.emit)
         self._start.start()
@@ -127,6 +131,10 @@ class Workspace(QWidget):
     def _report_refusal(self, error: Exception) -> None:
         if not isinstance(error, QueryError):
             self.report(error)
+
+    def _drop_unusable_model(self) -> None:
+        if self.search.options.model not in (None, *usable_models(self.indexing.settings.meaning)):
+            self.search.change(model=None)
 
     def _choose_centre(self) -> None:
         is_first_run = self.search.answer and not self.search.answer.settings.folders

@@ -1,7 +1,6 @@
 """Runs the window's own `main`, and watches it paint. `tests.benchmarks.window` starts it."""
 
 import faulthandler
-import gc
 import json
 import os
 import sys
@@ -18,6 +17,7 @@ QUERIES = (
     "usb device driver",
 )
 KEY_SECONDS = 0.11
+REST_SECONDS = 6
 IDLE_SECONDS = 10
 MOST_SECONDS = {"launch": 30, "idle": 300, "indexing": 300}
 
@@ -35,15 +35,18 @@ def after_paint(kind, action):
     kind.paintEvent = paintEvent
 
 
-def watch_launch():
-    """The list's class is reached only once the window has imported it by itself."""
+def watch(mode):
+    """Each class is reached only once `main` has imported it, so the launch is the real one."""
     from deskfind.ui.window import MainWindow
 
     appear, fill, times = MainWindow.appear, MainWindow.open, {}
 
-    def report():
+    def report_launch():
         print(json.dumps(times | {"rows": time.time()}), flush=True)
         os._exit(0)
+
+    def launched(view):
+        return report_launch if view.rows.answer else int
 
     def timed_appear(window):
         appear(window)
@@ -52,10 +55,28 @@ def watch_launch():
     def watched_open(window, library):
         from deskfind.ui.results.view import ResultView
 
-        after_paint(ResultView, lambda view: report if view.rows.answer else int)
+        after_paint(
+            ResultView, launched if mode == "launch" else Typist(mode == "indexing").painted
+        )
         return fill(window, library)
 
     MainWindow.appear, MainWindow.open = timed_appear, watched_open
+
+
+def family():
+    import psutil
+
+    return [psutil.Process(), *psutil.Process().children(recursive=True)]
+
+
+def cpu_seconds():
+    return sum(sum(process.cpu_times()[:4]) for process in family())
+
+
+def megabytes():
+    """Of the window and the indexer together: PSS, or USS where the system has no PSS."""
+    memories = [process.memory_full_info() for process in family()]
+    return round(sum(getattr(memory, "pss", memory.uss) for memory in memories) / 2**20)
 
 
 class Typist:
@@ -63,7 +84,7 @@ class Typist:
 
     def __init__(self, while_indexing):
         self.while_indexing = while_indexing
-        self.window = None
+        self.window, self.figures = None, {}
         self.unpainted, self.delays, self.longest_stall = [], [], 0
 
     def painted(self, view):
@@ -101,6 +122,9 @@ class Typist:
         yield from self.pause(2)
         while indexing.progress.phase != ("reading" if self.while_indexing else "idle"):
             yield
+        if not self.while_indexing:
+            yield from self.pause(REST_SECONDS)
+            self.figures["idle_pss_mb"] = megabytes()
         self.last_beat = due = time.perf_counter()
         for query in QUERIES:
             if self.while_indexing and indexing.progress.phase == "idle":
@@ -120,22 +144,15 @@ class Typist:
         self.finish()
 
     def finish(self):
-        import psutil
         from PySide6.QtCore import QTimer
 
         delays = sorted(self.delays)
-        figures = {
+        figures = self.figures | {
             "keys": len(delays),
             "key_to_paint_median_ms": round(1000 * delays[len(delays) // 2], 1),
             "key_to_paint_p95_ms": round(1000 * delays[int(len(delays) * 0.95)], 1),
             "longest_stall_ms": round(1000 * self.longest_stall, 1),
         }
-
-        def family():
-            return [psutil.Process(), *psutil.Process().children(recursive=True)]
-
-        def cpu_seconds():
-            return sum(sum(process.cpu_times()[:4]) for process in family())
 
         def rest():
             before = cpu_seconds()
@@ -143,28 +160,31 @@ class Typist:
 
         def measure_rest(before):
             figures["idle_cpu_percent"] = round(100 * (cpu_seconds() - before) / IDLE_SECONDS, 2)
-            memories = [process.memory_full_info() for process in family()]
-            figures["idle_pss_mb"] = round(sum(getattr(m, "pss", m.uss) for m in memories) / 2**20)
+            figures["pss_after_typing_mb"] = megabytes()
             leave()
 
         def leave():
             print(json.dumps(figures), flush=True)
             self.window.quit_asked.emit()
 
-        QTimer.singleShot(0, leave) if self.while_indexing else QTimer.singleShot(6000, rest)
+        if self.while_indexing:
+            QTimer.singleShot(0, leave)
+        else:
+            QTimer.singleShot(REST_SECONDS * 1000, rest)
 
 
 def main(mode):
-    gc.disable()  # As the window's `main` does before these imports.
     faulthandler.dump_traceback_later(MOST_SECONDS[mode], exit=True)
     from deskfind.ui import app
 
-    if mode == "launch":
-        watch_launch()
-    else:
-        from deskfind.ui.results.view import ResultView
+    start_qt = app._application
 
-        after_paint(ResultView, Typist(mode == "indexing").painted)
+    def watched_start():
+        application = start_qt()
+        watch(mode)
+        return application
+
+    app._application = watched_start
     return app.main([])
 
 

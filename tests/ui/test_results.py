@@ -140,7 +140,7 @@ def test_a_binary_program_is_not_opened(show, desktop):
 @linux_only
 def test_open_with(show, desktop, folder):
     user = show({"$(x) %f.txt": "pear"})
-    user.press("Ctrl+M")
+    user.press("Ctrl+J")
     user.choose("Open with", "Ed && Co")
     assert desktop.arguments_of("editor") == ["--new", str(folder / "$(x) %f.txt")]
 

@@ -52,9 +52,9 @@ def test_the_reading_hints_and_prefixes(show):
     user = show(FILES)
     reading = user.window.query.reading
     assert user.search("invo") == ["a.txt", "b.txt"]
-    assert reading.text() == "Searching for “invo…”"
+    assert reading.text() == "Read as: “invo…”"
     assert user.search("invoice -garden") == ["a.txt"]
-    assert reading.text() == "Searching for “invoice” and not “garden”"
+    assert reading.text() == "Read as: “invoice” and not “garden”"
     assert user.search("invoice size:big") == ["a.txt", "b.txt"]
     assert "size:>2mb" in reading.text()
 

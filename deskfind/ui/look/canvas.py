@@ -123,7 +123,8 @@ class Canvas:
                     box = run.boundingRect()
                     box = QRectF(box.left() - 1.5, line.y(), box.width() + 3, line.height())
                     shade = theme.tint(self.colours.word(word), self.colours.mark_opacity)
-                    self.fill(box.translated(origin), shade, 3)
+                    for layer in (self.colours.surface, shade):  # The same on a selected row.
+                        self.fill(box.translated(origin), layer, 3)
         self.painter.setPen(QColor(colour or self.colours.text))
         layout.draw(self.painter, origin)
         if end < units(len(text)):

@@ -146,6 +146,7 @@ QScrollBar:vertical { width: 10px } QScrollBar:horizontal { height: 10px }
 QScrollBar::handle { background: %(line)s; border-radius: 3px; margin: 2px }
 QScrollBar::handle:vertical { min-height: 36px } QScrollBar::handle:horizontal { min-width: 36px }
 QScrollBar::handle:hover, QScrollBar::handle:pressed { background: %(faint)s }
+QScrollBar::handle:disabled { background: transparent }
 QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0 }
 QScrollBar::add-page, QScrollBar::sub-page { background: none }
 QMenu { background: %(surface)s; border: 1px solid %(line)s; padding: 5px }

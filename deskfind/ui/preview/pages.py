@@ -12,6 +12,7 @@ from deskfind.search.records import Hit
 from deskfind.ui.language import tr
 from deskfind.ui.look import theme
 from deskfind.ui.look.canvas import Canvas
+from deskfind.ui.look.layouts import reserve_scroll_bar
 from deskfind.ui.preview.drawing import Box, Draw, Drawing
 from deskfind.ui.preview.helper import Helper
 from deskfind.ui.state.work import Lane, Work, delay
@@ -44,7 +45,7 @@ class PageView(QAbstractScrollArea):
         self._idle = delay(self, _IDLE_MS, self._rest)
         self.setAccessibleName(tr("Pages"))
         self.setFrameShape(QAbstractScrollArea.Shape.NoFrame)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        reserve_scroll_bar(self)
         for bar in (self.verticalScrollBar(), self.horizontalScrollBar()):
             bar.setSingleStep(32)
         self.destroyed.connect(partial(Helper.close, self._helper))

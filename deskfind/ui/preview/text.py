@@ -3,13 +3,14 @@
 from bisect import bisect_left
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QColor, QKeyEvent, QKeySequence, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from deskfind.search.preview import Mark, Preview
 from deskfind.ui.language import tr
 from deskfind.ui.look import theme
+from deskfind.ui.look.layouts import reserve_scroll_bar
 from deskfind.ui.look.theme import Type
 from deskfind.ui.preview.stretch import HEADING, Stretch, stretch_of
 from deskfind.ui.state.work import Lane, Work
@@ -34,7 +35,7 @@ class TextView(QPlainTextEdit):
         self.setTabChangesFocus(True)
         self.setAcceptDrops(False)
         self.setFrameShape(QPlainTextEdit.Shape.NoFrame)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        reserve_scroll_bar(self)
         self.setViewportMargins(14, 6, 4, 0)
         self.setTabStopDistance(32)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)

@@ -73,7 +73,7 @@ class QueryBar(QWidget):
         answer, said = self._search.answer, ""
         hints = answer.ranking.hints if answer else ()
         if answer and (answer.text.strip() or answer.options.filters or answer.options.like):
-            reading = tr("Searching for {}").format(answer.hits.ranking.reading)
+            reading = tr("Read as: {}").format(answer.hits.ranking.reading)
             said = "  ".join([*(hint.message for hint in hints[:2]), reading])
         elif answer and answer.settings.folders:
             said = tr("Type words from a file or from its name, or browse with the filters.")

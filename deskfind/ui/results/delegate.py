@@ -128,7 +128,7 @@ def _paint_folder_line(
 def _paint_snippets(canvas: Canvas, line: QRectF, hit: Hit) -> None:
     shown = hit.snippets[:2]
     if not shown:
-        canvas.line(line, tr("No text in the index"), Type.BODY, canvas.colours.faint)
+        canvas.line(line, tr("Searchable by name"), Type.BODY, canvas.colours.faint)
     for snippet in shown:
         text, marks = snippet_line(hit, snippet)
         colour = "" if marks else canvas.colours.muted

@@ -11,6 +11,7 @@ from deskfind.search.browsing import Row
 from deskfind.ui.language import tr
 from deskfind.ui.look.blocks import Index
 from deskfind.ui.look.keys import ENTER_KEYS
+from deskfind.ui.look.layouts import reserve_scroll_bar
 from deskfind.ui.results.delegate import ResultDelegate, copies_badge, row_height
 from deskfind.ui.results.model import ResultModel
 from deskfind.ui.state.answer import Cause, Place
@@ -52,7 +53,7 @@ class ResultView(QTableView):
         self.setDragEnabled(True)
         self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        reserve_scroll_bar(self)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.verticalScrollBar().setSingleStep(28)
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)

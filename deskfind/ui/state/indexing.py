@@ -74,6 +74,15 @@ class Indexing(QObject):
         job = partial(_look, self._library, self._seen)
         self._work.ask(Lane.INDEX, "look", job, self._see, self._fail)
 
+    def rest(self) -> None:
+        """Gives back the pages of the index that searching has brought into memory."""
+
+        def release() -> None:
+            for segment in self._library.snapshot().segments:
+                segment.file.release()
+
+        self._work.ask(Lane.INDEX, "rest", release, otherwise=lambda _: self.look())
+
     def add_folder(self, path: str) -> None:
         """Has a folder indexed."""
         self._work.save(partial(self._library.add_folder, path), lambda _: self.look())

@@ -12,6 +12,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 T = TypeVar("T")
 Otherwise = Callable[[Exception], object] | None
 _SAVING_PATIENCE = 2.0
+_SPARE_SECONDS = 0.08
+"""A search that has waited this long behind a slow, stale one is taken by a second thread."""
 
 
 class Lane(Enum):
@@ -73,8 +75,9 @@ class Work(QObject):
             self._waiting.setdefault(lane, {})[name] = task
             self._changed.notify_all()
         if lane not in self._threads:
-            self._threads[lane] = threading.Thread(target=self._serve, args=(lane,), daemon=True)
-            self._threads[lane].start()
+            self._threads[lane] = _started(self._serve, lane, 0)
+            if lane is Lane.RANK:
+                _started(self._serve, lane, _SPARE_SECONDS)
 
     def save(self, job: Callable[[], T], then: Callable[[T], object] | None = None) -> None:
         """Runs a job on the user's own data, in turn, and never drops it."""
@@ -89,7 +92,7 @@ class Work(QObject):
         """Runs a job of any length on a thread of its own. Quitting does not wait for it."""
         task = _Task(object(), job, then, otherwise)
         self._newest[task.name] = task
-        threading.Thread(target=self._run, args=(task,), daemon=True).start()
+        _started(self._run, task)
 
     def cancel(self, name: Hashable) -> None:
         """Drops the job of that name, or its answer."""
@@ -112,14 +115,19 @@ class Work(QObject):
         if Lane.SAVE in self._threads:
             self._threads[Lane.SAVE].join(_SAVING_PATIENCE)
 
-    def _serve(self, lane: Lane) -> None:
+    def _serve(self, lane: Lane, reluctance: float) -> None:
         waiting = self._waiting[lane]
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: waiting or self._is_closed)
                 if self._is_closed and not (lane is Lane.SAVE and waiting):
                     return
-                task = waiting.pop(next(iter(waiting)))
+                name = next(iter(waiting))
+                if reluctance and self._changed.wait_for(lambda: not waiting, reluctance):
+                    continue
+                if not (task := waiting.pop(name, None)):
+                    continue
+                self._changed.notify_all()
             self._run(task)
             del task  # It may hold a ranking, which keeps index files mapped.
 
@@ -138,6 +146,12 @@ class Work(QObject):
     def _call(self, action: Callable[[], object]) -> None:
         if not self._is_closed:
             action()
+
+
+def _started(target: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=target, args=arguments, daemon=True)
+    thread.start()
+    return thread
 
 
 def delay(parent: QObject, milliseconds: int, action: Callable[[], object]) -> QTimer:
