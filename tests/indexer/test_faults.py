@@ -231,7 +231,8 @@ def test_decay_that_leaves_no_trace_in_the_times_is_mended_too(indexed):
     library = indexed({"a.txt": "common", "b.log": "common"})
     writer = IndexWriter(library.home.segments)
     [entry] = writer.snapshot.manifest.segments
-    flip(path := library.home.segments / entry.name)
+    path = library.home.segments / entry.name
+    path.write_bytes(path.read_bytes().replace(b"a.txt", b"z.txt"))
     writer.change(segments=(entry._replace(changed=path.stat().st_ctime_ns),))
     writer.commit()
     library.configure(exclusions=("*.log",))
