@@ -13,7 +13,7 @@ _SUPERSETS = {"iso8859-1": "cp1252", "iso8859-9": "cp1254", "shift_jis": "cp932"
 
 def encoding_of(data: bytes, declared: str | None = None) -> str:
     """The codec for `data`, which may stop in the middle of a character."""
-    if _is_utf8(data, whole=False):
+    if _is_utf8(data, whole=False) or _is_scratched_utf8(data):
         return "utf-8"
     if declared and not _is_disguised(data) and _fits(data, declared):
         return _SUPERSETS.get(codecs.lookup(declared).name, declared)
@@ -66,6 +66,13 @@ def _is_utf8(data: bytes, *, whole: bool = True) -> bool:
         )
     except UnicodeDecodeError:
         return False
+
+
+def _is_scratched_utf8(data: bytes) -> bool:
+    """Logs and joined files are often UTF-8 but for a stray byte. Legacy text is mostly strays."""
+    text = data.decode(errors="replace")
+    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
+    return text.count("\ufffd") * 4 <= beyond_ascii and not _is_disguised(data)
 
 
 def _is_disguised(data: bytes) -> bool:

@@ -22,16 +22,16 @@ _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(.+)|^(\w.*)\n(?:==+|---+)[ \t]*$", r
 _LINK = re.compile(r"(?:\]\(|^\[[^\]^\n]++\]:[ \t]*+)(<[^>\n]++|[^\s)]++)", re.MULTILINE)
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]++)[^\[\]\n]*+\]\]")
 _LOCAL = re.compile(r"(?!//)([^#?:]+)(?:[#?]|$)")
-_ANSI_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_ANSI_COLOUR = re.compile(rb"\x1b\[[\d;]*m")
 
 
 def read_text(source: Source, draft: Draft) -> None:
-    """Stores the text as it is, apart from encoding and line ends."""
+    """Stores the text as it is, apart from encoding, line ends and a terminal's colour codes."""
     if source.size <= BLOCK:
-        draft.write(_without_keys(to_utf8(source.stream.read())))
+        draft.write(_uncoloured(_without_keys(to_utf8(source.stream.read()))))
         return
     for block in utf8_blocks(source.stream, source.tick):
-        draft.write(block)
+        draft.write(_uncoloured(block))
 
 
 def read_markdown(source: Source, draft: Draft) -> None:
@@ -56,12 +56,17 @@ def read_notebook(source: Source, draft: Draft) -> None:
                 prose.append(text)
             for output in cell.get("outputs", ()):
                 shown = output.get("text") or output.get("data", {}).get("text/plain")
-                draft.add(_ANSI_COLOUR.sub("", _joined(shown or output.get("evalue"))))
+                printed = _joined(shown or output.get("evalue")).encode(errors="replace")
+                draft.add(_uncoloured(printed).decode())
     _describe("\n\n".join(prose), draft)
 
 
 def _joined(lines: Any) -> str:
     return "".join(lines or ())
+
+
+def _uncoloured(text: bytes) -> bytes:
+    return _ANSI_COLOUR.sub(b"", text) if 27 in text else text
 
 
 def _without_keys(text: bytes) -> bytes:

@@ -12,8 +12,8 @@ from deskfind.search.standard import standard
 
 MEANING_WEIGHT = 1.0
 """The closest passage gets this many times the best score by words."""
-UNRELATED = 0.1
-"""A cosine up to this is worth nothing."""
+UNRELATED = 0.25
+"""A cosine below this is no match by meaning, and is worth nothing."""
 CLOSE = 0.5
 """If the best cosine is less than this, even it is not worth the full weight."""
 RARE = 10

@@ -13,8 +13,8 @@ from deskfind.index.snapshot import Snapshot
 from deskfind.meaning.passages import passages_from
 from deskfind.search.marking import Excerpts, character_offsets, matches_in
 from deskfind.search.occurrences import POSITION_MASK
-from deskfind.search.snippets import best_window
 from deskfind.search.units import Unit
+from deskfind.search.windows import best_windows
 
 SECTION_BYTES = 32 << 10
 _LINE_SEARCH = 2048
@@ -59,7 +59,8 @@ class Preview:
         self.page_count = len(self._page_starts)
         self.section_count = -(-self._size // SECTION_BYTES)
         self.match_count = len(self._starts)
-        self.best_match = best_window(snapshot, units, self._matches) if self.match_count else 0
+        opening = best_windows(snapshot, units, self._matches, 1)
+        self.best_match = int(self._matches.starts.searchsorted(opening).sum())
         """The number of the match that the first snippet opens with."""
 
     def section(self, index: int) -> Passage:

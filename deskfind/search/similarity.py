@@ -6,13 +6,13 @@ from deskfind.arrays import NONE, Array
 from deskfind.meaning.embedder import load_embedder
 from deskfind.meaning.vectors import Vectors
 from deskfind.query.tree import Node, Text
+from deskfind.search.fusion import UNRELATED
 from deskfind.search.lexicon import Lexicon
 from deskfind.search.units import positive_leaves, typed_text
 from deskfind.text.common_words import COMMON_WORDS
 
-THRESHOLD = 0.25
-"""A passage is a match by meaning from this cosine up, if it is within SPREAD of the best one."""
 SPREAD = 0.3
+"""A passage whose cosine is this far below the best one's is no match by meaning."""
 _PASSAGES_COMPARED = 8
 
 
@@ -47,7 +47,7 @@ class Similarity:
 
     def mask(self) -> Array:
         """Which documents match by meaning."""
-        return self.by_doc >= max(THRESHOLD, self.best - SPREAD)
+        return self.by_doc >= max(UNRELATED, self.best - SPREAD)
 
     def best_passages(self, doc: int, count: int) -> list[tuple[int, int, float]]:
         """The start, stop and cosine of a document's closest passages, best first."""

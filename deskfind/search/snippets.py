@@ -1,164 +1,141 @@
-"""Chooses and cuts the passages that best cover the query, for many hits at once."""
+"""Cuts snippets out of stored text, for many hits at once."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from deskfind.arrays import NONE, Array, joined, locate, run_lengths, run_starts, spread
+from deskfind.arrays import Array, distinct, spread
 from deskfind.index.inversion import Field
 from deskfind.index.record import ANCHOR_STEP
+from deskfind.index.segment import Segment
 from deskfind.index.snapshot import Snapshot
-from deskfind.search import formulas
+from deskfind.search.doc_sets import without
 from deskfind.search.marking import Excerpts, Matches, character_offsets, matches_in
 from deskfind.search.occurrences import POSITION_BITS, POSITION_MASK
 from deskfind.search.records import Snippet
 from deskfind.search.units import Unit
+from deskfind.search.windows import MARGIN, WINDOW, best_windows
 
-WINDOW = 22
-"""Matches that start within this many words of each other can share a snippet."""
-LEAD, TAIL = 5, 5
 MOST_SNIPPETS = 3
 _LONGEST = 600
 """Characters. Only a long run of something other than words makes a snippet reach it."""
 _BLANKS = bytes(32 if code <= 32 or code == 127 else code for code in range(256))
+_OPENING, _CLOSING = frozenset("([\"'“‘_$€£#@¿¡"), frozenset(")]\"'”’_%.,;:!?。")
+_Mark = tuple[int, int, int]
+
+
+class _Stretches(NamedTuple):
+    """The positions that each snippet shows, as in `Spans`, and the matches among them."""
+
+    lows: Array
+    highs: Array
+    mark_counts: Array
+    marks: Array
+    """Indices of matches, snippet after snippet."""
 
 
 def snippets_for(
     snapshot: Snapshot, units: Sequence[Unit], docs: Array
 ) -> dict[int, list[Snippet]]:
     """The snippets of ascending documents, best first; the opening where the body has no match."""
-    matches = matches_in(units, Field.BODY, docs)
-    opens = _best_windows(matches, _worth(snapshot, units), MOST_SNIPPETS)
-    has_text = snapshot.statistics(Field.BODY).lengths.take(docs) > 0
-    unmatched = docs[has_text & ~locate(matches.starts >> POSITION_BITS, docs)[0]]
-    return passages(snapshot, matches, np.concatenate((opens, unmatched << POSITION_BITS)), WINDOW)
-
-
-def best_window(snapshot: Snapshot, units: Sequence[Unit], matches: Matches) -> int:
-    """The index of the match with which one document's first snippet opens."""
-    return int(matches.starts.searchsorted(_best_windows(matches, _worth(snapshot, units), 1)[0]))
-
-
-def _worth(snapshot: Snapshot, units: Sequence[Unit]) -> Array:
-    """The rarity of each unit, by its index."""
-    files = snapshot.statistics(Field.BODY).files
-    worth = np.zeros(units[-1].index + 1 if units else 0)
-    for unit in units:
-        worth[unit.index] = formulas.rarity(files, len(unit.postings(Field.BODY, True).docs))
-    return worth
-
-
-def _best_windows(matches: Matches, worth: Array, rounds: int) -> Array:
-    """Where each document's best window opens, then where those open that add missing words."""
-    starts, words = matches.starts, matches.words
-    chosen = [NONE]
-    while len(starts) and len(chosen) <= rounds:
-        # A match adds its word's worth to the windows that hold it and no earlier one of the word.
-        indices = np.arange(len(starts))
-        by_word = np.sort(words << 32 | indices)
-        previous = np.full(len(starts), -1)
-        same = (by_word[1:] >> 32 == by_word[:-1] >> 32).nonzero()[0]
-        previous[by_word[1:].take(same) & 0xFFFFFFFF] = by_word.take(same) & 0xFFFFFFFF
-        reach = starts.searchsorted(starts - WINDOW, "right")
-        gains = (worth.take(words) * 1024).astype(np.int64) + 64
-        changes = np.bincount(np.maximum(reach, previous + 1), gains, len(starts)).astype(np.int64)
-        changes[1:] -= gains[:-1]
-        repeats = np.minimum(starts.searchsorted(starts + WINDOW) - indices, 8)
-        ranked = (np.add.accumulate(changes) + repeats) << 32 | (len(starts) - indices)
-        firsts = run_starts(starts >> POSITION_BITS)
-        opens = starts.take(len(starts) - (np.maximum.reduceat(ranked, firsts) & 0xFFFFFFFF))
-        chosen.append(opens)
-
-        owners = np.arange(len(firsts)).repeat(run_lengths(firsts, len(starts)))
-        pairs = owners * len(worth) + words
-        covered = np.zeros(len(firsts) * len(worth), np.bool_)
-        covered[pairs[(starts - opens.take(owners)).view(np.uint64) < WINDOW + TAIL]] = True
-        missing = ~covered.take(pairs)
-        starts, words = starts[missing], words[missing]
-    return joined(chosen)
-
-
-def passages(
-    snapshot: Snapshot, matches: Matches, opens: Array, width: int
-) -> dict[int, list[Snippet]]:
-    """Cuts a snippet around `width` words from each of `opens`, with the matches in it marked."""
+    matches, lengths = matches_in(units, Field.BODY, docs), snapshot.statistics(Field.BODY).lengths
+    opens = best_windows(snapshot, units, matches, MOST_SNIPPETS)
+    unmatched = without(docs[lengths.take(docs) > 0], distinct(opens >> POSITION_BITS))
+    opens = np.concatenate((opens, unmatched << POSITION_BITS))
     if not len(opens):
         return {}
-    docs = opens >> POSITION_BITS
-    origins = docs << POSITION_BITS
-    lows = np.maximum(opens - LEAD, origins)
-    highs = np.minimum(
-        opens + width + TAIL, origins + snapshot.statistics(Field.BODY).lengths.take(docs)
-    )
-    first_marks, last_marks = (
-        matches.stops.searchsorted(lows, "right"),
-        matches.starts.searchsorted(highs),
-    )
-    marks = spread(first_marks, last_marks)
-    owners = np.arange(len(opens)).repeat(last_marks - first_marks)
-    # A match that crosses an edge is shown whole.
-    np.minimum.at(lows, owners, matches.starts.take(marks))
-    np.maximum.at(highs, owners, matches.stops.take(marks))
+    order = opens.argsort()
+    cut = _cut(snapshot, matches, opens.take(order))
+    snippets: dict[int, list[Snippet]] = {}
+    for doc, index in zip((opens >> POSITION_BITS).tolist(), order.argsort().tolist(), strict=True):
+        snippets.setdefault(doc, []).append(cut[index])
+    return snippets
 
-    first_anchors = (lows & POSITION_MASK) // ANCHOR_STEP
-    last_anchors = -(-(highs & POSITION_MASK) // ANCHOR_STEP)
-    places = [snapshot.locate(doc) for doc in docs.tolist()]
-    pieces, text_starts = [], []
-    for (segment, doc), first, last in zip(
-        places, first_anchors.tolist(), last_anchors.tolist(), strict=True
-    ):
-        anchors = segment.ragged["anchors"].row(doc)
-        text_starts.append(int(anchors[first]) if first else 0)
-        pieces.append(segment.text(doc, text_starts[-1], int(anchors[last])))
-    excerpts = Excerpts(pieces, first_anchors * ANCHOR_STEP)
 
-    each = np.arange(len(opens))
-    begins = np.where(
-        lows == origins, excerpts.bounds[:-1], excerpts.starts(each, lows & POSITION_MASK)
-    )
-    ends = excerpts.stops(each, (highs & POSITION_MASK) - 1)
-    is_last = (highs - origins) == snapshot.statistics(Field.BODY).lengths.take(docs)
-    ends = np.where(is_last, excerpts.bounds[1:] - 1, ends)
-    mark_starts = excerpts.starts(owners, matches.starts.take(marks) & POSITION_MASK)
-    mark_stops = excerpts.stops(owners, (matches.stops.take(marks) & POSITION_MASK) - 1)
-    focus = (
-        excerpts.starts(each, opens & POSITION_MASK) - excerpts.bounds[:-1] + text_starts
-    ).tolist()
-
-    text, (begin_at, end_at, start_at, stop_at) = _on_one_line(
-        excerpts.text, [begins, ends, mark_starts, mark_stops]
-    )
-    words, mark = matches.words.take(marks).tolist(), 0
-    result: dict[int, list[Snippet]] = {}
-    rows = zip(
-        docs.tolist(),
-        places,
-        begin_at,
-        end_at,
-        focus,
-        (last_marks - first_marks).tolist(),
-        strict=True,
-    )
-    for doc, (segment, own), begin, end, offset, count in rows:
-        if end - begin > _LONGEST:
-            begin = max(begin, start_at[mark] - _LONGEST // 6) if count else begin
-            end = min(end, max(begin + _LONGEST, stop_at[mark] if count else 0))
-        begin += text[begin : begin + 1] == " "
-        shown = [i for i in range(mark, mark + count) if stop_at[i] <= end]
-        mark += count
-        pages = segment.ragged["pages"].row(own)
-        page = bisect_right(pages, offset) or None
-        sheets = segment.details(own).get("sheets") if page else None
-        snippet = Snippet(
-            text[begin:end].rstrip(),
-            tuple([(start_at[i] - begin, stop_at[i] - begin) for i in shown]),
-            page,
-            tuple([words[i] for i in shown]),
-            sheets[page - 1] if sheets and page else "",
+def _stretches(matches: Matches, opens: Array, ends: Array) -> _Stretches:
+    lows = np.maximum(opens - MARGIN, opens & ~POSITION_MASK)
+    highs = np.minimum(opens + WINDOW + MARGIN, ends)
+    if (highs[:-1] > lows[1:]).any():
+        # Two snippets of a document never show the same word.
+        highs[:-1] = np.where(
+            highs[:-1] > opens[1:], np.maximum(lows[1:], opens[:-1] + 1), highs[:-1]
         )
-        result.setdefault(doc, []).append(snippet)
-    return result
+        lows[1:] = np.maximum(lows[1:], highs[:-1])
+    firsts, lasts = matches.stops.searchsorted(lows, "right"), matches.starts.searchsorted(highs)
+    # A match that crosses an edge is shown whole.
+    marked = (firsts < lasts).nonzero()[0]
+    lows[marked] = np.minimum(lows.take(marked), matches.starts.take(firsts.take(marked)))
+    highs[marked] = np.maximum(highs.take(marked), matches.stops.take(lasts.take(marked) - 1))
+    return _Stretches(lows, highs, lasts - firsts, spread(firsts, lasts))
+
+
+def _cut(snapshot: Snapshot, matches: Matches, opens: Array) -> list[Snippet]:
+    """The snippet of each window, given by where it opens, in ascending order."""
+    docs, each = opens >> POSITION_BITS, np.arange(len(opens))
+    ends = (docs << POSITION_BITS) + snapshot.statistics(Field.BODY).lengths.take(docs)
+    lows, highs, mark_counts, marks = _stretches(matches, opens, ends)
+    places = [snapshot.locate(doc) for doc in docs.tolist()]
+    excerpts, text_starts = _read(places, lows & POSITION_MASK, highs & POSITION_MASK)
+
+    owners, bounds = each.repeat(mark_counts), excerpts.bounds
+    edges = [
+        np.where(lows & POSITION_MASK, excerpts.starts(each, lows & POSITION_MASK), bounds[:-1]),
+        np.where(highs < ends, excerpts.stops(each, (highs & POSITION_MASK) - 1), bounds[1:] - 1),
+        excerpts.starts(owners, matches.starts.take(marks) & POSITION_MASK),
+        excerpts.stops(owners, (matches.stops.take(marks) & POSITION_MASK) - 1),
+    ]
+    text, (begins, finishes, *mark_edges) = _on_one_line(excerpts.text, edges)
+    all_marks = list(zip(*mark_edges, matches.words.take(marks).tolist(), strict=True))
+    offsets = excerpts.starts(each, opens & POSITION_MASK) - bounds[:-1] + text_starts
+
+    snippets, at = [], 0
+    for place, begin, finish, offset, count in zip(
+        places, begins, finishes, offsets.tolist(), mark_counts.tolist(), strict=True
+    ):
+        snippets.append(
+            _snippet(text, begin, finish, all_marks[at : at + count], _page(*place, offset))
+        )
+        at += count
+    return snippets
+
+
+def _read(
+    places: list[tuple[Segment, int]], lows: Array, highs: Array
+) -> tuple[Excerpts, list[int]]:
+    """The text between the anchors around each range of positions, and its offset."""
+    firsts, lasts = lows // ANCHOR_STEP, -(-highs // ANCHOR_STEP)
+    pieces, starts = [], []
+    for (segment, doc), first, last in zip(places, firsts.tolist(), lasts.tolist(), strict=True):
+        anchors = segment.ragged["anchors"].view(doc)
+        starts.append(anchors[first] if first else 0)
+        pieces.append(segment.text(doc, starts[-1], anchors[last]))
+    return Excerpts(pieces, firsts * ANCHOR_STEP), starts
+
+
+def _page(segment: Segment, doc: int, offset: int) -> tuple[int | None, str]:
+    """The page that holds a byte offset, and its name if it is a sheet."""
+    page = bisect_right(segment.ragged["pages"].view(doc), offset)
+    sheets = segment.details(doc).get("sheets") if page else None
+    return page or None, sheets[page - 1] if sheets else ""
+
+
+def _snippet(
+    text: str, begin: int, end: int, marks: list[_Mark], page: tuple[int | None, str]
+) -> Snippet:
+    # Punctuation that touches the first or the last word comes along.
+    while begin and text[begin - 1] in _OPENING:
+        begin -= 1
+    while text[end : end + 1] in _CLOSING:
+        end += 1
+    if end - begin > _LONGEST:
+        begin = max(begin, marks[0][0] - _LONGEST // 6) if marks else begin
+        end = min(end, max(begin + _LONGEST, marks[0][1] if marks else 0))
+        marks = [mark for mark in marks if mark[1] <= end]
+    begin += text[begin : begin + 1] == " "
+    ranges = tuple([(start - begin, stop - begin) for start, stop, _ in marks])
+    return Snippet(text[begin:end].rstrip(), ranges, page[0], tuple([m[2] for m in marks]), page[1])
 
 
 def _on_one_line(text: bytes, byte_offsets: list[Array]) -> tuple[str, list[list[int]]]:

@@ -34,11 +34,24 @@ def lines_matching(block: Array, bounds: Array, pattern: str) -> Array:
     """The numbers of the lines that a pattern with `*` and `?` matches from end to end."""
     pieces = WILDCARDS.split(pattern + "\n")
     needle = max(pieces, key=len)
+    if pattern + "\n" == f"*{needle}":
+        return _lines_ending(block, bounds, needle.encode())
     lines = lines_containing(block, bounds, needle.encode())
-    if pattern + "\n" in (f"*{needle}", f"*{needle}*\n"):
+    if pattern == f"*{needle}*":
         return lines
     matches = re.compile(fnmatch.translate(pattern.replace("[", "[[]"))).match
     data = block.data
     ranges = zip(bounds.take(lines).tolist(), bounds.take(lines + 1).tolist(), strict=True)
     verdicts = [bool(matches(str(data[start : stop - 1], "utf-8"))) for start, stop in ranges]
     return lines[np.array(verdicts, np.bool_)]
+
+
+def _lines_ending(block: Array, bounds: Array, ending: bytes) -> Array:
+    """`ending` has the newline. A shorter line fails on the newline before it, if it has one."""
+    ends = bounds[1:].astype(np.int64)
+    matches = ends >= len(ending)
+    for back in range(2, len(ending) + 1):
+        if back > 4 and not matches.any():
+            break
+        matches &= block.take(ends - back, mode="clip") == ending[-back]
+    return matches.nonzero()[0]

@@ -43,6 +43,7 @@ def compare(folder, home):
     with Library(home) as library:
         _queries(library, config)
         _titles(library, config)
+    shutil.rmtree(config)
 
 
 def _ask_recoll(config, queries, snippets):

@@ -70,7 +70,7 @@ def processes(folder, home):
     ours, theirs = process_times(commands, 21, env=environment)
     show("deskfind search", ours * 1e3, "ms", "import numpy", theirs * 1e3)
     commands = [[*DESKFIND, "index"], ["find", folder, "-printf", "%s %T@"]]
-    ours, theirs = process_times(commands, 5, env=environment, stderr=subprocess.DEVNULL)
+    ours, theirs = process_times(commands, 5, env=environment)
     show("rescan with nothing changed", ours, "s", "find", theirs)
 
 

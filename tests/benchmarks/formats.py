@@ -76,7 +76,8 @@ def _log_lines(lines):
 def _messages(lines):
     for number in count():
         start = number * 120 % (len(lines) - 120)
-        head = f"From a@example.org Mon May  6 10:00:00 2024\nFrom: a@example.org\nSubject: Note {number}\n\n"
+        head = "From a@example.org Mon May  6 10:00:00 2024\nFrom: a@example.org\n"
+        head += f"Subject: Note {number}\n\n"
         yield head + "\n".join(lines[start : start + 120]) + "\n\n"
 
 

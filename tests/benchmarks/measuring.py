@@ -16,6 +16,7 @@ import psutil
 from deskfind.text.common_words import COMMON_WORDS
 
 DESKFIND = [sys.executable, "-m", "deskfind"]
+_QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
 
 
 class Run(NamedTuple):
@@ -29,8 +30,7 @@ class Run(NamedTuple):
 def run(command, **options):
     """Runs a command to its end, sampling its memory."""
     began, memory, ended = time.perf_counter(), [(0, 0)], threading.Event()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with subprocess.Popen(command, **quiet, **options) as child:
+    with subprocess.Popen(command, **_QUIET, **options) as child:
         sampler = threading.Thread(target=_sample, args=(psutil.Process(child.pid), memory, ended))
         sampler.start()
         status, seconds = child.wait(), time.perf_counter() - began
@@ -53,7 +53,7 @@ def process_times(commands, rounds, **options):
     for _ in range(rounds):
         for command, own in zip(commands, times, strict=True):
             began = time.perf_counter()
-            subprocess.run(command, stdout=subprocess.DEVNULL, check=True, **options)
+            subprocess.run(command, check=True, **_QUIET, **options)
             own.append(time.perf_counter() - began)
     return [statistics.median(own) for own in times]
 
@@ -90,7 +90,7 @@ def texts(library):
 
 
 def word_pairs(library, count, seed=0):
-    """Pairs of neighbouring words from random places, so common words come up as often as in text."""
+    """Neighbouring words from random places, so common words come up as often as in text."""
     rng, snapshot, pairs = random.Random(seed), library.snapshot(), {}
     docs = sorted(
         zip(
@@ -120,5 +120,6 @@ def show(label, ours, unit, peer=None, theirs=None):
     """Prints one figure, and beside it the peer's and the ratio of the two."""
     line = f"  {label:44}{ours:10.4g} {unit:7}"
     if peer:
-        line += f"{peer:>16} {theirs:10.4g}   ours/theirs {ours / theirs:.3f}, theirs/ours {theirs / ours:.2f}"
+        ratios = f"ours/theirs {ours / theirs:.3f}, theirs/ours {theirs / ours:.2f}"
+        line += f"{peer:>16} {theirs:10.4g}   {ratios}"
     print(line, flush=True)

@@ -36,7 +36,7 @@ def embedding(folder, home):
 
 
 def synthetic(folder, home):
-    """One synthetic vector for each file: its cosine with the queries is spread as real ones are."""
+    """One synthetic vector for each file, with a few that are close to each query."""
     copy = shutil.copytree(home, fresh(home.with_name("synthetic")), dirs_exist_ok=True)
     with Library(copy) as library:
         library.enable_meaning()

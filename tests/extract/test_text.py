@@ -199,3 +199,11 @@ def test_reading_text_loads_no_format_library():
     )
     output = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True).stdout
     assert not {b"chardet", b"lxml", b"pypdfium2", b"PIL", b"py7zr", b"olefile"} & {*output.split()}
+
+
+def test_a_stray_byte_does_not_garble_utf8():
+    assert text_of("a.log", NOTE.encode() + b"\xff end") == NOTE + "\ufffd end"
+
+
+def test_colour_codes_do_not_stick_to_words():
+    assert text_of("a.log", b"\x1b[1;32merror\x1b[0m: disk") == "error: disk"

@@ -73,3 +73,19 @@ def test_whole_passages_need_no_model(indexed):
     (passage,) = library.passages("deposit")
     assert paragraph in passage.text
     assert len(passage.text) < 1300
+
+
+def test_snippets_of_one_file_never_show_a_word_twice(indexed):
+    rng, words = random.Random(2), ["apple", "pear", "plum", "fig"]
+    texts = {
+        f"{n}.txt": [rng.choice(words) if rng.random() < 0.06 else f"w{at}" for at in range(90)]
+        for n in range(150)
+    }
+    library = indexed({name: " ".join(text) for name, text in texts.items()})
+
+    for hit in library.search(" OR ".join(words), limit=0).hits:
+        shown = [word for snippet in hit.snippets for word in snippet.text.split()]
+        assert sorted(marked(hit)) == sorted(word for word in shown if word in words)
+        assert len(set(marked(hit))) >= min(3, len(set(words) & set(texts[hit.name])))
+        fillers = [word for word in shown if word not in words]
+        assert len(fillers) == len(set(fillers))
