@@ -1,6 +1,6 @@
 """The help page: the query language, then the keys."""
 
-from PySide6.QtGui import QColor, QTextCursor, QTextTable, QTextTableFormat
+from PySide6.QtGui import QColor, QTextCursor, QTextLength, QTextTable, QTextTableFormat
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from deskfind.ui.language import tr
@@ -50,7 +50,8 @@ class HelpDialog(Dialog):
         for frame in document.rootFrame().childFrames():
             if isinstance(frame, QTextTable):
                 style = frame.format()
-                style.setCellPadding(5)
+                style.setWidth(QTextLength(QTextLength.Type.PercentageLength, 100))
+                style.setCellPadding(6)
                 style.setBorderCollapse(True)
                 style.setBorderStyle(QTextTableFormat.BorderStyle.BorderStyle_Solid)
                 style.setBorderBrush(QColor(theme.current().line))

@@ -50,3 +50,17 @@ def test_word_results_come_first_and_the_fused_order_keeps_the_selection(show):
     user.press("Down")
     assert user.window.results.hits()[0].snippets[0].label == "by meaning"
     assert "close in meaning" in texts(user.page("why").list)[0]
+
+
+def test_the_rerank_setting_adds_its_own_bar(show):
+    pytest.importorskip("safetensors")
+    user = show(FILES)
+    if not user.library.rerank_download().is_present:
+        pytest.skip("needs the reranking model")
+    user.window.dialogs.open_settings("ranking")
+    user.click("Rerank the top results")
+    user.click("Done")
+    user.search("car race ")
+    parts = user.window.results.hits()[0].explanation.parts
+    (label,) = (part.label for part in parts if part.kind == "rerank")
+    assert any(text.startswith(label) for text in texts(user.page("why").list))

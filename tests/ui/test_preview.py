@@ -76,6 +76,10 @@ def test_a_pdf_shows_its_pages_with_the_matches_on_them(show, files):
     assert page.position.text().startswith("1 of 2")
     user.press("F3")
     assert page.position.text() == "2 of 2  ·  page 3 of 3"
+    user.search("wakes")
+    assert [len(boxes) for _, boxes in page.pages.drawn.values() if boxes] == [1]
+    user.search("walrus")
+    user.press("F3")
     user.click("Zoom in")
     assert page.pages.drawn[3][0].width() > image.width()
     user.click("Show as text")

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QPushButton
 
 from deskfind.query.parser import parse
 from deskfind.ui.look import theme
@@ -101,6 +102,16 @@ def test_a_folder_whose_name_matches_is_offered(show):
     user.click("Search within files/Taxes")
     assert user.field.text() == ""
     assert user.search("garden") == ["d.txt"]
+
+
+def test_folders_of_one_name_are_told_apart(show):
+    user = show({"2023/x/tax/a.txt": "", "2024/x/tax/b.txt": "", "home/tax/c.txt": ""})
+    user.search("tax")
+    offers = user.window.query.findChildren(QPushButton)
+    labels = {
+        offer.text() for offer in offers if offer.accessibleName().startswith("Search within")
+    }
+    assert labels == {"2023/…/tax", "2024/…/tax", "home/tax"}
 
 
 def test_the_form_writes_a_query(show):

@@ -135,6 +135,9 @@ QLineEdit:focus, QSpinBox:focus, QPlainTextEdit#editor:focus, QListWidget:focus 
     border-color: %(accent)s }
 QListWidget { outline: none } QListWidget::item { padding: 4px; border-radius: 5px }
 QListWidget::item:selected { background: %(selected)s; color: %(text)s }
+QListWidget::indicator { width: 12px; height: 12px; border: 1px solid %(faint)s;
+    border-radius: 4px }
+QListWidget::indicator:checked { background: %(accent)s; border-color: %(accent)s }
 QLineEdit#search { border-radius: 10px; padding: 0 }
 QLabel[tone=muted] { color: %(muted)s } QLabel[tone=warning] { color: %(warning)s }
 QLabel:disabled { color: %(faint)s }

@@ -23,6 +23,7 @@ _STUCK = 1.0
 """A drawing that has taken this many seconds does not hold up the next file's."""
 _IDLE_MS = 5000
 _MOST_MARKS = 500
+_NO_BOXES: tuple[Box, ...] = ()
 
 
 class PageView(QAbstractScrollArea):
@@ -56,12 +57,16 @@ class PageView(QAbstractScrollArea):
         return self._page_at(self.viewport().height() / 2)
 
     def show_file(self, hit: Hit, preview: Preview) -> None:
-        """Shows another file, from its first page."""
+        """Shows a file. If it is the one on show, its pages stay until they are marked anew."""
+        is_same = self._source is not None and _version(self._source[0]) == _version(hit)
+        pages = {n: (image, _NO_BOXES) for n, (image, _) in self.drawn.items() if is_same}
         self.clear()
+        self.drawn = pages
         self._source, self._count = (hit, preview), preview.page_count if hit.kind == "pdf" else 1
-        self._match, self._target = -1, 1
+        self._match, self._target = -1, 0
         self._lay_out()
-        self.verticalScrollBar().setValue(0)
+        if not is_same:
+            self.verticalScrollBar().setValue(0)
 
     def adopt(self, preview: Preview) -> None:
         """Goes on with the same file from a newer index."""
@@ -169,7 +174,7 @@ class PageView(QAbstractScrollArea):
         self.verticalScrollBar().setValue(self.verticalScrollBar().value() + round(y))
 
     def _proceed(self) -> None:
-        if self._target in self.drawn:
+        if self._target in self._widths:
             page, self._target = self._target, 0
             box = next((box for box in self.drawn[page][1] if box.number == self._match), None)
             place, view = _place(box, self._frame(page)) if box else None, self.viewport().rect()
@@ -187,7 +192,7 @@ class PageView(QAbstractScrollArea):
         width = round(self._width() * self.devicePixelRatioF())
         wanted = [page for page in (self._target, *self._visible()) if page]
         stale = [page for page in wanted if self._widths.get(page) != width]
-        if self._source and stale and self._asked_at is None:
+        if self._source and stale and self._asked_at is None and (self._target or self.drawn):
             self._asked_at = time.monotonic()
             self._idle.stop()
             job = partial(_draw, self._helper, *self._source, stale[0], width)
@@ -202,7 +207,7 @@ class PageView(QAbstractScrollArea):
         visible = self._visible()
         kept = [n for n in self.drawn if visible.start - 1 <= n <= visible.stop]
         self.drawn = {n: self.drawn[n] for n in kept} | {page: drawn}
-        self._widths = {n: self._widths[n] for n in kept} | {page: width}
+        self._widths = {n: w for n, w in self._widths.items() if n in kept} | {page: width}
         self._asked_at = None
         self._idle.start()
         self._proceed()
@@ -214,6 +219,10 @@ class PageView(QAbstractScrollArea):
 
     def _rest(self) -> None:
         self._work.ask(Lane.DRAW, "rest", self._helper.close)
+
+
+def _version(hit: Hit) -> object:
+    return hit.key, hit.date, hit.size
 
 
 def _place(box: Box, page: QRectF) -> QRectF:

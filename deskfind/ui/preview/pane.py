@@ -129,13 +129,14 @@ class PreviewPane(QWidget):
         self.views.setCurrentWidget(
             self.pages if is_drawn else self.text if has_text else self.message
         )
-        self.pages.clear()
         if is_drawn:
             self.text.clear()
             self.pages.show_file(hit, preview)
         elif has_text:
+            self.pages.clear()
             self.text.show_file(preview, hit.kind)
         else:
+            self.pages.clear()
             self.text.clear()
             self._say_why_empty(hit)
         self._go()
@@ -179,7 +180,7 @@ class PreviewPane(QWidget):
         self.next.setEnabled(count > 0)
 
     def _note_placing(self, is_placed: bool) -> None:
-        said = tr("This match is in a comment, a form or a scan. Show as text to see it.")
+        said = tr("This match cannot be placed on the page. “Show as text” has it.")
         self._note("placing", "" if is_placed else said)
 
     def _note(self, topic: str, text: str) -> None:

@@ -1,5 +1,6 @@
 """The top of the window: the field, how its text was read, and the folders that it names."""
 
+import os
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -12,7 +13,7 @@ from deskfind.ui.look.theme import Type, line_height
 from deskfind.ui.query.field import FIELD_MARGINS, SearchField
 from deskfind.ui.state.search import Search
 from deskfind.ui.state.work import Work
-from deskfind.ui.wording import folder_name, short_path
+from deskfind.ui.wording import short_path
 
 _MOST_FOLDERS = 3
 _MOST_HISTORY = 20
@@ -89,12 +90,10 @@ class QueryBar(QWidget):
             self._offer((), [])
 
     def _offer(self, roots: tuple[str, ...], folders: list[str]) -> None:
-        self._folders, names = folders, [folder_name(path) for path in folders]
+        self._folders, paths = folders, [short_path(path, roots) for path in folders]
+        for button, path in zip(self._offers, paths, strict=False):
+            button.set_label(_telling_end(path, paths), tr("Search within {}").format(path))
         for index, button in enumerate(self._offers):
-            if index < len(folders):
-                path = short_path(folders[index], roots)
-                label = names[index] if names.count(names[index]) == 1 else _tail(path)
-                button.set_label(label, tr("Search within {}").format(path))
             button.setVisible(index < len(folders))
 
     def _search_within(self, index: int) -> None:
@@ -136,6 +135,12 @@ class QueryBar(QWidget):
         ask_name(self, tr("Save this search"), suggested, save)
 
 
-def _tail(path: str) -> str:
-    """The last two names, which tell apart folders that are named alike."""
-    return "/".join(path.replace("\\", "/").split("/")[-2:])
+def _telling_end(path: str, paths: list[str]) -> str:
+    """The folder's name, after the first name on its path that tells it from its namesakes."""
+    names = path.split(os.sep)
+    alike = [other.split(os.sep) for other in paths if other != path]
+    alike = [other for other in alike if other[-1] == names[-1]]
+    for count in range(1, len(names) + 1):
+        if all(other[-count:] != names[-count:] for other in alike):
+            return os.sep.join(names[-count:] if count < 3 else (names[-count], "…", names[-1]))
+    return path

@@ -64,12 +64,16 @@ class FoldersPage(Page):
             return
         # A pattern for a name that is not UTF-8 comes back from the editor without its bytes.
         saved = {readable(pattern): pattern for pattern in self.indexing.settings.exclusions}
-        lines = self.exclusions.toPlainText().splitlines()
-        patterns = tuple(saved.get(line, line) for line in lines if line.strip())
+        text = self.exclusions.toPlainText()
+        patterns = tuple(saved.get(line, line) for line in text.splitlines() if line.strip())
         job = partial(self.library.configure, exclusions=patterns)
         self.error.hide()
-        saved_them = partial(self.exclusions.document().setModified, False)
+        saved_them = partial(self._note_saved, text)
         self.indexing.chore(tr("Applying the exclusions…"), job, saved_them, self._refuse)
+
+    def _note_saved(self, text: str) -> None:
+        """The user may have typed on while the old text was being erased."""
+        self.exclusions.document().setModified(self.exclusions.toPlainText() != text)
 
     def _refuse(self, error: Exception) -> None:
         self.error.setText(str(error))
