@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -110,6 +111,6 @@ def is_running(process):
 def unshared(*options):
     """The start of a command that runs in a user namespace of its own."""
     command = ["unshare", "--user", *options]
-    if subprocess.run([*command, "true"], capture_output=True).returncode:
+    if not shutil.which("unshare") or subprocess.run([*command, "true"]).returncode:
         pytest.skip("user namespaces are not allowed here")
     return command
