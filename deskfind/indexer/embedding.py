@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice
 
@@ -18,7 +17,6 @@ from deskfind.indexer.handover import Progress
 from deskfind.indexer.jobs import Context, ExtraJob, Outcome, Pulse
 from deskfind.indexer.pool import core_count
 from deskfind.meaning import passages
-from deskfind.meaning.embedder import load_embedder
 from deskfind.meaning.vectors import (
     Row,
     Vectors,
@@ -45,6 +43,10 @@ class EmbedJob(ExtraJob):
         return self.prefix + entry.name
 
     def run(self, context: Context, pulse: Pulse) -> Outcome:
+        from concurrent.futures import ThreadPoolExecutor
+
+        from deskfind.meaning.embedder import load_embedder
+
         snapshot, model = context.snapshot(), context.settings.meaning_model
         vectors, embedder, cores = Vectors(snapshot, model), load_embedder(model), core_count()
         order = vectors.column("passage_key").argsort()

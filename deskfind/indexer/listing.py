@@ -5,6 +5,7 @@ import stat
 import sys
 import unicodedata
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 
 from xxhash import xxh3_64_intdigest
@@ -40,8 +41,9 @@ def describe(path: str, below: int, status: os.stat_result) -> Found:
     identity = status.st_ino if changed % _COARSE_CLOCK else 0
     if _WINDOWS:
         identity = is_placeholder(status)
-    facts = "%x %x %x %x %x %s" % (below, size, status.st_mtime_ns, changed, identity, path)  # noqa: UP031
-    stamp = xxh3_64_intdigest(facts.encode("utf-8", "surrogatepass"))
+    # Were Python to hash numbers otherwise one day, files would be hashed again, and no more.
+    facts = hash((below, size, status.st_mtime_ns, changed, identity))
+    stamp = xxh3_64_intdigest(path.encode("utf-8", "surrogatepass"), facts)
     return path, below, stamp, size, status.st_mtime
 
 
@@ -105,9 +107,10 @@ class Walker:
     def _list(self, root: Root, folder: str, subfolders: list[str]) -> list[Found]:
         files = []
         rule, below = self._scope.entry_rule, root.below
-        with os.scandir(folder) as entries:
+        prefix = os.path.join(folder, "")
+        with _entries(folder) as entries:
             for entry in entries:
-                path = entry.path
+                path = prefix + entry.name
                 try:
                     if entry.is_file(follow_symlinks=False):
                         if not rule(root, path, entry.name, False):
@@ -117,6 +120,17 @@ class Walker:
                 except FileNotFoundError:
                     continue
         return files
+
+
+@contextmanager
+def _entries(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    """Through an open folder, the system need not walk the whole path for each file's status."""
+    with ExitStack() as stack:
+        opened: str | int = folder
+        if sys.platform != "win32":
+            opened = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+            stack.callback(os.close, opened)
+        yield stack.enter_context(os.scandir(opened))
 
 
 def _leads_down(entry: os.DirEntry[str]) -> bool:

@@ -189,6 +189,14 @@ class Library:
         """The newest commit. It is the same object for as long as the index has not changed."""
         return self._snapshots.newest()
 
+    def rest(self) -> None:
+        """Gives back the memory that searching has taken. The next search is a little slower."""
+        snapshot = self.snapshot()
+        for segment in snapshot.segments:
+            segment.file.release()
+        for file in snapshot.extras.values():
+            file.release()
+
     def search(
         self, query: str, limit: int | None = 20, *, snippets: bool = True, **options: Any
     ) -> Results:

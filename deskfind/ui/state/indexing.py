@@ -76,12 +76,7 @@ class Indexing(QObject):
 
     def rest(self) -> None:
         """Gives back the pages of the index that searching has brought into memory."""
-
-        def release() -> None:
-            for segment in self._library.snapshot().segments:
-                segment.file.release()
-
-        self._work.ask(Lane.INDEX, "rest", release, otherwise=lambda _: self.look())
+        self._work.ask(Lane.INDEX, "rest", self._library.rest, otherwise=lambda _: self.look())
 
     def add_folder(self, path: str) -> None:
         """Has a folder indexed."""
