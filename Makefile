@@ -15,7 +15,9 @@ help: ## List the targets; most take ARGS="..."
 run: $(VENV)/has-app ## Open the window, or with ARGS run a command
 	@$(BIN)/python -m deskfind $(ARGS)
 
+# Where Qt lacks a system library, pytest would crash, and the app names the package to install.
 test: $(VENV)/has-test ## Run the tests
+	@$(BIN)/python -c 'import PySide6.QtWidgets' 2>/dev/null || $(BIN)/python -m deskfind
 	$(BIN)/python -m pytest $(ARGS)
 
 lint: $(VENV)/has-dev ## Check style, types and layers
