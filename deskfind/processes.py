@@ -147,3 +147,12 @@ def yield_to_user() -> None:
             process.nice(19)
         if sys.platform == "linux":
             process.ionice(psutil.IOPRIO_CLASS_BE, 7)
+
+
+def trim_memory() -> None:
+    """Has glibc give freed memory back to the system. Other allocators do so by themselves."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)

@@ -191,11 +191,14 @@ class Library:
 
     def rest(self) -> None:
         """Gives back the memory that searching has taken. The next search is a little slower."""
+        from deskfind import processes
+
         snapshot = self.snapshot()
         for segment in snapshot.segments:
             segment.file.release()
         for file in snapshot.extras.values():
             file.release()
+        processes.trim_memory()
 
     def search(
         self, query: str, limit: int | None = 20, *, snippets: bool = True, **options: Any

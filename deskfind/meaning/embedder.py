@@ -1,5 +1,6 @@
 """Turns text into unit vectors with an ONNX sentence model."""
 
+import os
 from functools import lru_cache
 
 import numpy as np
@@ -17,6 +18,8 @@ class Embedder:
     """Each call runs on one core, and any number of threads may call at once."""
 
     def __init__(self, tokenizer_path: str, model_path: str) -> None:
+        # ONNX Runtime starts reporting to its maker as it is imported, unless told beforehand.
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         from tokenizers import Tokenizer, Truncation
 

@@ -95,7 +95,15 @@ class Browser:
     def preview(self, key: DocumentKey) -> Preview | None:
         """A document's text with the query's matches, if it is in the index."""
         doc = self._snapshot.find(*key)
-        return None if doc is None else Preview(self._snapshot, self.ranking.units, doc)
+        if doc is None:
+            return None
+        similarity, units = self._plan.matching.similarity, self.ranking.units
+        closest = similarity.best_passages(doc, 1) if similarity else []
+        if closest:
+            return Preview(
+                self._snapshot, [u for u in units if not u.is_common], doc, closest[0][:2]
+            )
+        return Preview(self._snapshot, units, doc)
 
     def links_to(self, key: DocumentKey) -> list[str]:
         """The paths of the indexed files that link to a file, sorted."""

@@ -1,11 +1,14 @@
 """Puts the first of the hits in order, without sorting the rest. Ties break by path."""
 
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from deskfind.arrays import NONE, Array, joined
+from deskfind.index.segment import Segment
 from deskfind.index.snapshot import Snapshot
+
+_MANY = 1000
 
 
 def first_in_order(snapshot: Snapshot, docs: Array, scores: Array, sort: str, count: int) -> Array:
@@ -15,12 +18,28 @@ def first_in_order(snapshot: Snapshot, docs: Array, scores: Array, sort: str, co
         keys = scores if sort == "relevance" else snapshot.column(sort).take(docs)
     slots = _contenders(snapshot, docs, keys, sort, count)
     chosen = docs.take(slots)
-    columns: list[list[Any]] = [snapshot.rows("address", chosen), slots.tolist()]
+    labels = snapshot.rows("address", chosen)
+    if sort == "name":
+        labels = list(map(bytes.__add__, snapshot.rows("name", chosen), labels))
+    order = np.array(sorted(_in_runs(snapshot, chosen, sort), key=labels.__getitem__), np.int64)
     if keys is not None:
-        columns.insert(0, (-keys.take(slots)).tolist())
-    elif sort == "name":
-        columns.insert(0, snapshot.rows("name", chosen))
-    return np.array([row[-1] for row in sorted(zip(*columns, strict=True))[:count]], np.int64)
+        order = order.take((-keys.take(slots.take(order))).argsort(kind="stable"))
+    return slots.take(order[:count])
+
+
+def _in_runs(snapshot: Snapshot, docs: Array, sort: str) -> Sequence[int]:
+    """Indices with each segment's in order, so that Python's sort only has to merge them."""
+    if len(docs) < _MANY:
+        return range(len(docs))
+    ranks = [
+        base + _ranks(s, own, sort).astype(np.int64) for s, base, own in snapshot.by_segment(docs)
+    ]
+    order: list[int] = joined(ranks).argsort().tolist()
+    return order
+
+
+def _ranks(segment: Segment, docs: Array, sort: str) -> Array:
+    return segment.column("name_rank" if sort == "name" else "path_rank").take(docs)
 
 
 def _contenders(
@@ -42,7 +61,7 @@ def _contenders(
     for segment, _, own in snapshot.by_segment(docs.take(tied)):
         here, tied = tied[: len(own)], tied[len(own) :]
         if len(own) > count:
-            ranks = segment.column("name_rank" if sort == "name" else "path_rank").take(own)
+            ranks = _ranks(segment, own, sort)
             here = here[ranks <= np.partition(ranks, count - 1)[count - 1]]
         kept.append(here)
     return np.sort(joined(kept))

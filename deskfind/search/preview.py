@@ -11,10 +11,11 @@ from deskfind.index.inversion import Field
 from deskfind.index.record import ANCHOR_STEP
 from deskfind.index.snapshot import Snapshot
 from deskfind.meaning.passages import passages_from
-from deskfind.search.marking import Excerpts, character_offsets, matches_in
+from deskfind.search.marking import Excerpts, Matches, character_offsets, matches_in
 from deskfind.search.occurrences import POSITION_MASK
 from deskfind.search.units import Unit
 from deskfind.search.windows import best_windows
+from deskfind.text.splitting import split
 
 SECTION_BYTES = 32 << 10
 _LINE_SEARCH = 2048
@@ -45,12 +46,23 @@ class Passage:
 class Preview:
     """The cost of a passage does not grow with the document. Offline files have one too."""
 
-    def __init__(self, snapshot: Snapshot, units: Sequence[Unit], doc: int) -> None:
+    def __init__(
+        self, snapshot: Snapshot, units: Sequence[Unit], doc: int, closest: Sequence[int] = ()
+    ) -> None:
+        """`closest` is the byte range of a passage that is the one match if no word is."""
         self._segment, self._doc = snapshot.locate(doc)
         self._anchors = self._segment.ragged["anchors"].row(self._doc)
         self._page_starts = self._segment.ragged["pages"].row(self._doc).astype(np.int64)
         self._size = int(self._anchors[-1])
         self._matches = matches_in(units, Field.BODY, np.array([doc]))
+        opening = best_windows(snapshot, units, self._matches, 1)
+        self.best_match = int(self._matches.starts.searchsorted(opening).sum())
+        """The number of the match that the first snippet opens with."""
+        if closest and not len(opening):
+            first, end = map(self._position_at, closest)
+            self._matches = Matches(
+                *(np.array([n][: first < end], np.int64) for n in (first, end, 0))
+            )
         self._starts = self._matches.starts & POSITION_MASK
         details = self._segment.details(self._doc)
         self.fields: dict[str, str] = details.get("fields", {})
@@ -59,9 +71,6 @@ class Preview:
         self.page_count = len(self._page_starts)
         self.section_count = -(-self._size // SECTION_BYTES)
         self.match_count = len(self._starts)
-        opening = best_windows(snapshot, units, self._matches, 1)
-        self.best_match = int(self._matches.starts.searchsorted(opening).sum())
-        """The number of the match that the first snippet opens with."""
 
     def section(self, index: int) -> Passage:
         """One of the `section_count` stretches, of about 32 KB, that make up the text."""
@@ -116,6 +125,12 @@ class Preview:
         anchor = int(position[0]) // ANCHOR_STEP
         excerpts, start = self._excerpts(anchor, anchor + 1)
         return start + int(excerpts.starts(np.zeros(1, np.int64), position)[0])
+
+    def _position_at(self, offset: int) -> int:
+        """The position of the first word that starts at or after a byte offset."""
+        anchor = max(int(self._anchors[:-1].searchsorted(offset, "right")) - 1, 0)
+        before = self._segment.text(self._doc, min(int(self._anchors[anchor]), offset), offset)
+        return anchor * ANCHOR_STEP + len(split(before).starts)
 
     def _excerpts(self, first: int, last: int) -> tuple[Excerpts, int]:
         start = int(self._anchors[first]) if first else 0

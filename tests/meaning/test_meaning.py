@@ -14,6 +14,7 @@ from deskfind import DeskfindError, Library
 from deskfind.meaning import hub
 from deskfind.meaning.embedder import load_embedder
 from deskfind.meaning.vectors import Vectors
+from deskfind.search.browsing import Browser
 from deskfind.storage.settings import Settings
 from tests.support import found, marked, wait_until, write_files
 
@@ -100,6 +101,9 @@ def test_a_passage_deep_in_a_long_file_is_found_and_shown(meaning):
     hit = library.search("doctor gave medicine to a sick woman").hits[0]
     assert hit.name == "diary.txt"
     assert "physician prescribed" in hit.snippets[0].text
+    preview = Browser(library.rank("doctor gave medicine to a sick woman")).preview(hit.key)
+    section = preview.section(preview.section_of(preview.best_match))
+    assert paragraphs[47].strip(". ") in section.text[slice(*section.marks[0][:2])]
     best = library.passages("doctor gave medicine to a sick woman", limit=3)[0]
     assert (best.path, best.score) == (hit.path, hit.score)
     assert paragraphs[47].strip() in best.text
@@ -212,3 +216,15 @@ def test_word_search_loads_nothing_for_meaning(indexed):
     modules = subprocess.check_output([sys.executable, "-c", program], text=True).split()
 
     assert not {"onnxruntime", "tokenizers", "huggingface_hub", "PySide6"} & set(modules)
+
+
+def test_the_model_runtime_keeps_no_telemetry(tmp_path):
+    paths = fetched(MODEL, hub.EMBEDDER_FILES)
+    program = f"from deskfind.meaning.embedder import Embedder; Embedder(*{paths!r}).embed('a')"
+    quiet = ("CI", "ORT_DISABLE_TELEMETRY", "XDG_CACHE_HOME")
+    environment = {name: value for name, value in os.environ.items() if name not in quiet}
+    subprocess.run(
+        [sys.executable, "-c", program], env=environment | {"HOME": str(tmp_path)}, check=True
+    )
+
+    assert list(tmp_path.iterdir()) == []

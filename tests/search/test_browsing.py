@@ -78,3 +78,11 @@ def test_folders_are_offered_by_name_and_names_are_marked(dated, folder):
     assert Browser(dated.rank("TA")).matching_folders() == [str(folder / "tax")]
     (row,) = Browser(dated.rank("copy")).rows(0, 5)
     assert [(mark.start, mark.end) for mark in row.name_marks] == [(0, 4)]
+
+
+def test_many_hits_are_ordered_like_few(dated, monkeypatch):
+    sorts = ("relevance", "name", "path", "size")
+    expected = [found(dated, "ledger", sort=sort) for sort in sorts]
+    monkeypatch.setattr("deskfind.search.ordering._MANY", 0)
+
+    assert [found(dated, "ledger", sort=sort) for sort in sorts] == expected
