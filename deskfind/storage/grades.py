@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from deskfind.storage import versioned
 
-HIGHEST_GRADE = 3
-
 
 class Grade(NamedTuple):
     """From 0, not relevant, to 3, just what was wanted."""
