@@ -1,6 +1,5 @@
 """Wraps the bundle in dist/deskfind/ as a Debian package."""
 
-import os
 import platform
 import shutil
 import subprocess
@@ -19,7 +18,6 @@ _ICON_SIZES = (16, 24, 32, 48, 64, 128, 256)
 
 
 def main() -> None:
-    os.umask(0o022)
     architecture = subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip()
     with tempfile.TemporaryDirectory() as scratch:
         root = Path(scratch, "root")
@@ -34,7 +32,8 @@ def main() -> None:
         _made_room_for(root / "DEBIAN/control").write_text(control)
         # Whatever the builder's umask was, every user must be able to run the program.
         subprocess.run(["chmod", "-R", "u=rwX,go=rX", root], check=True)
-        subprocess.run(["dpkg-deb", "--root-owner-group", "--build", root, _DIST], check=True)
+        options = ("--root-owner-group", "-Zzstd", "-z12")  # The default, xz, takes minutes.
+        subprocess.run(["dpkg-deb", *options, "--build", root, _DIST], check=True)
 
 
 def _lay_out(root: Path) -> None:
