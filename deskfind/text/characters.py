@@ -32,7 +32,7 @@ SOLO_TAIL = 14
 
 FIRST_WORD_ROLE = DIGIT
 
-APOSTROPHES = "'’‘ʼ`´′＇׳"
+APOSTROPHES = "'’‘ʼʻ`´′＇׳"
 HYPHENS = "-‐‑‒–−－־"
 
 _ROLE_OF = {

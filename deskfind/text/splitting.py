@@ -62,11 +62,41 @@ def split(text: bytes) -> Words:
     acronym_ends = (roles[1:-2] == ch.UPPER) & lower[2:-1] & lower[3:]
     acronym_ends &= (roles[:-3] == ch.UPPER) | (roles[:-3] == ch.DIGIT)
     edges |= acronym_ends.view(np.uint8) * (_STARTS + _ENDS)
+    _free_numbers(text, roles, pairs, edges)
 
     starts = (edges & _STARTS).view(np.bool_).nonzero()[0]
     stops = (edges >= _ENDS).nonzero()[0]
     _take_signs(text, roles, starts, stops)
     return Words(starts, stops, roles)
+
+
+def _free_numbers(text: bytes, roles: Array, pairs: Array, edges: Array) -> None:
+    """Cuts off the `v` of `v1.2.3` and the `T` of `2024-03-05T10:30`, which hide a number.
+
+    Elsewhere letters and digits stay together, so that `sha256` and a hash are one word each.
+    """
+    after_letter = (pairs == ch.UPPER * 16 + ch.DIGIT) | (pairs == ch.LOWER * 16 + ch.DIGIT)
+    numbers = after_letter.nonzero()[0]
+    if not len(numbers):
+        return
+    data = np.frombuffer(text, np.uint8)
+    letters = data.take(numbers - 1) | 0x20
+
+    def sign_and_digit(at: Array, sign: str) -> Array:
+        found: Array = data.take(at, mode="clip") == ord(sign)
+        found &= roles.take(at + 2, mode="clip") == ch.DIGIT
+        return found
+
+    at = numbers[letters == ord("v")]
+    at = at[edges.take(at - 1) & _STARTS > 0]
+    is_long = roles.take(at + 2) == ch.DIGIT
+    edges[at[sign_and_digit(at + 1 + is_long, ".")]] = _STARTS + _ENDS
+
+    at = numbers[letters == ord("t")]
+    at = at[(roles.take(at + 2) == ch.DIGIT) & sign_and_digit(at + 2, ":")]
+    after_day = roles.take(at - 1) == ch.DIGIT
+    edges[at[after_day | (edges.take(at - 1) > 0)]] = _STARTS + _ENDS
+    edges[at[after_day] - 1] = _STARTS + _ENDS
 
 
 def _take_signs(text: bytes, roles: Array, starts: Array, stops: Array) -> None:

@@ -65,3 +65,21 @@ def test_long_words_that_differ_in_one_byte_stay_apart():
     for length in (8, 9, 16, 17, 128, 129, 400):
         spellings = ["q" * at + "z" + "q" * (length - at - 1) for at in range(length)]
         assert len(analyse(" ".join(spellings).encode()).vocabulary) == length
+
+
+def test_versions_and_timestamps_give_up_their_numbers():
+    assert words("v1.2.3 lib-V12.0") == b"v 1 2 3 lib v 12 0".split()
+    assert words("2024-03-05T10:30") == b"2024 03 05 t 10 30".split()
+    assert words("v1 v8. ipv4.2 slot10:30 a1b2") == b"v1 v8 ipv4 2 slot10 30 a1b2".split()
+
+
+@seeded
+@given(st.lists(st.sampled_from(["v", "V", "T", "t", "a", "1", "10", ".", ":", " "])).map("".join))
+def test_freed_numbers_split_the_same_from_any_word_on(text):
+    starts = split(text.encode()).starts.tolist()
+    for index, start in enumerate(starts):
+        assert (split(text.encode()[start:]).starts + start).tolist() == starts[index:]
+
+
+def test_an_okina_is_an_apostrophe():
+    assert tokens_of(["Hawaiʻi"]) == tokens_of(["Hawai'i"])
