@@ -34,11 +34,13 @@ class Lexeme(NamedTuple):
     end: int
 
 
-_QUOTES = '"“”„‟＂'
+_QUOTES = '"“”„‟＂«»'
 _SUFFIX = r"(?:~\d{0,9}|\^\d{1,9}(?:\.\d{1,9})?){1,2}"
 _ENDS = r"(?=[\s()|,;]|&&|$)"
 # A comma parts words unless it stands between digits. A quote after a word is an inch mark.
+# The brackets of a citation, as in `12(b)(6)`, are part of it.
 _WORD = rf"""(?:[^\s()|&,;，、。；{_QUOTES}] | &(?!&) | (?<=\d)[,，](?=\d)
+    | (?<=\d)(?:\(\w{{1,4}}\))+
     | (?<=\w)[{_QUOTES}](?=\s|$))+"""
 _LEXEME = re.compile(
     rf"""

@@ -31,6 +31,8 @@ READINGS = {
     "size:>2mb size:1k..2k": "larger than 2mb and of size 1k to 2k",
     "date:2023-01..2024-06 date:..2020": "dated 2023-01 to 2024-06 and dated up to 2020",
     "note:this title:to:do": "note:this and to:do in the title",
+    "Rule 12(b)(6) (a)(b)": "Rule and 12(b)(6) and a and b",
+    "«a b» « c d »": "the phrase a b and the phrase c d",
     "": "all files",
 }
 HINTS = {
