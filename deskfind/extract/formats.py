@@ -64,6 +64,7 @@ FORMATS = (
     Format("web.read_html", Kind.WEB, "html htm xhtml shtml", opening=_HTML),
     Format("markup.read_xml", Kind.WEB, "xml rss atom svg fb2 fodt fods fodp", opening=_XML),
     Format("plain.read_markdown", Kind.TEXT, "md markdown mdown mdx mkd qmd rmd"),
+    Format("plain.read_json", Kind.CODE, "json jsonl ndjson geojson"),
     Format("plain.read_notebook", Kind.CODE, "ipynb", opening=rb'\{\s*"cells":\s*\['),
 )
 

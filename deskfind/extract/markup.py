@@ -1,5 +1,6 @@
 """XML, streamed and without entities or network access: any file, or a vocabulary by its rules."""
 
+import html
 import io
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -16,6 +17,7 @@ Attributes = Mapping[str, str]
 
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w-]+)""")
 _ESCAPED_HTML = re.compile(r"</[a-zA-Z]+\d?>|<(?:br|p|img)\b|&#?\w+;")
+_TAG = re.compile(r"<!\[CDATA\[|\]\]?>|<!DOCTYPE[^<>]*+(?=<)|<[/?!]?[^\W\d][^<>]*+>")
 _FLAT_OPENDOCUMENT = b"<office:document "
 # Code, drawing data and encoded pictures, in XHTML, SVG, FictionBook and XFA.
 _NOT_TEXT = frozenset(("script", "style", "binary", "image", "metadata", "config", "localeSet"))
@@ -166,15 +168,43 @@ class _AnyXml:
 def read_xml(source: Source, draft: Draft) -> None:
     """Reads the text of any XML file, and of an OpenDocument file saved as one."""
     head = source.stream.read(1000)
-    source.stream.seek(0)
     declared = _DECLARED.match(head)
-    blocks = utf8_blocks(source.stream, source.tick, declared[1].decode() if declared else None)
+
+    def blocks() -> Iterable[bytes]:
+        source.stream.seek(0)
+        return utf8_blocks(source.stream, source.tick, declared[1].decode() if declared else None)
+
     if _FLAT_OPENDOCUMENT in head:
         from deskfind.extract.opendocument import read_flat
 
-        read_flat(blocks, draft)
+        read_flat(blocks(), draft)
+    elif _is_well_formed(blocks()):
+        parse(blocks(), _AnyXml(draft.add, values=b"<svg" not in head), lenient=True)
     else:
-        parse(blocks, _AnyXml(draft.add, values=b"<svg" not in head), lenient=True)
+        # The parser's own recovery drops text without a word: after a bare `&`, or a second root.
+        for block in blocks():
+            text = html.unescape(_TAG.sub(_values_of, block.decode()))
+            draft.add("\n".join(filter(None, map(str.strip, text.splitlines()))))
+
+
+class _Nothing:
+    """A parser target that wants no events."""
+
+    def close(self) -> None:
+        """Called by the parser at the end."""
+
+
+def _is_well_formed(blocks: Iterable[bytes]) -> bool:
+    try:
+        parse(blocks, _Nothing())
+    except etree.XMLSyntaxError:
+        return False
+    return True
+
+
+def _values_of(tag: re.Match[str]) -> str:
+    values = tag[0].split('"')[1::2] if tag[0].endswith("/>") else []
+    return f"\n{' '.join(values)}\n"
 
 
 def xfa_values(xml: bytes) -> str:

@@ -1,5 +1,6 @@
 """Plain text, source code, Markdown and notebooks."""
 
+import json
 import re
 from typing import Any
 
@@ -22,6 +23,7 @@ _HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(.+)|^(\w.*)\n(?:==+|---+)[ \t]*$", r
 _LINK = re.compile(r"(?:\]\(|^\[[^\]^\n]++\]:[ \t]*+)(<[^>\n]++|[^\s)]++)", re.MULTILINE)
 _WIKI_LINK = re.compile(r"\[\[([^\[\]|#\n]++)[^\[\]\n]*+\]\]")
 _LOCAL = re.compile(r"(?!//)([^#?:]+)(?:[#?]|$)")
+_ESCAPES = re.compile(rb"\\(?:[\\/nrt]|u[0-9a-fA-F]{4})(?:\\u[0-9a-fA-F]{4})*+")
 _ANSI_COLOUR = re.compile(rb"\x1b\[[\d;]*m")
 
 
@@ -34,6 +36,23 @@ def read_text(source: Source, draft: Draft) -> None:
         draft.write(_uncoloured(block))
 
 
+def read_json(source: Source, draft: Draft) -> None:
+    """Stores the text with the letters and line breaks that its escapes stand for."""
+    held = b""
+    for block in utf8_blocks(source.stream, source.tick):
+        text = held + (block if draft.has_text else _without_keys(block))
+        # An escape holds no space or quote, so cutting at one leaves it whole.
+        cut = max(text.rfind(b" "), text.rfind(b'"')) + 1 or len(text)
+        draft.write(_ESCAPES.sub(_unescaped, text[:cut]))
+        held = text[cut:]
+    draft.write(_ESCAPES.sub(_unescaped, held))
+
+
+def _unescaped(escapes: re.Match[bytes]) -> bytes:
+    text: str = json.loads(b'"%b"' % escapes[0])
+    return text.replace("\r", "").replace("\0", " ").encode(errors="replace")
+
+
 def read_markdown(source: Source, draft: Draft) -> None:
     """Stores the text as written, and notes its title and links."""
     data = _without_keys(to_utf8(source.whole()))
@@ -44,8 +63,6 @@ def read_markdown(source: Source, draft: Draft) -> None:
 
 def read_notebook(source: Source, draft: Draft) -> None:
     """Reads a Jupyter notebook's cells and their text output."""
-    import json
-
     notebook = json.loads(decode(source.whole()))
     prose = []
     for sheet in notebook.get("worksheets", [notebook]):

@@ -51,7 +51,7 @@ def read(
     try:
         source = _source(name, stream, ocr, tick)
         if members := _start(source, identify(name, _head(stream)), draft):
-            yield from _read_members(members, source, (), ())
+            yield from _read_members(members, source, draft, (), ())
     except BaseException as error:
         _record(error, draft)
     yield draft.finish()
@@ -136,7 +136,11 @@ def _decompressed(source: Source, draft: Draft) -> _Members:
 
 
 def _read_members(
-    members: _Members, source: Source, inside: tuple[str, ...], locator: tuple[int, ...]
+    members: _Members,
+    source: Source,
+    outer: Draft,
+    inside: tuple[str, ...],
+    locator: tuple[int, ...],
 ) -> Iterator[Document]:
     with closing(members):
         for ordinal, member in enumerate(members):
@@ -145,6 +149,9 @@ def _read_members(
                 raise ReadError(State.PAST_LIMIT, reason)
             if member.is_message or not _is_skipped(member.name):
                 name = one_line(member.name) or "unnamed"
+                if member.date is None:
+                    # An attachment is as old as its mail, however lately the file was saved.
+                    member.date = outer.date
                 yield from _read_member(member, source, (*inside, name), (*locator, ordinal))
             source.tick()
             source.budget.spend(MEMBER_COST)
@@ -160,7 +167,7 @@ def _read_member(
         with _opened(member, container) as (source, found):
             size = size or source.size
             if members := _start(source, found, draft):
-                yield from _read_members(members, source, inside, locator)
+                yield from _read_members(members, source, draft, inside, locator)
     except BaseException as error:
         _record(error, draft)
     yield draft.finish(inside, locator, size)

@@ -88,3 +88,9 @@ def test_mhtml_is_one_page_without_its_styles():
         {"title": "News"},
         "café opens\n",
     )
+
+
+def test_an_attachment_has_the_date_of_its_mail():
+    mail = bytes(make_mail("Lease", "See the note", [("note.txt", b"signed")]))
+    dates = [document.date for document in read_all("a.mbox", SEPARATOR + mail).values()]
+    assert dates == [1_700_000_000, 1_700_000_000, None]

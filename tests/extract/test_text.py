@@ -207,3 +207,25 @@ def test_a_stray_byte_does_not_garble_utf8():
 
 def test_colour_codes_do_not_stick_to_words():
     assert text_of("a.log", b"\x1b[1;32merror\x1b[0m: disk") == "error: disk"
+
+
+@pytest.mark.parametrize(
+    ("xml", "lines"),
+    [
+        ("<r><a>AT&T caf&#233;</a><b k='x'>after</b></r>", ["AT&T café", "after"]),
+        ('<log>first</log><log>second<at place="Oslo"/></log>', ["first", "second", "Oslo"]),
+        ("<r><a>1 < 2</a><![CDATA[kept]]><b>cut sho", ["1 < 2", "kept", "cut sho"]),
+    ],
+)
+def test_malformed_xml_keeps_all_its_text(xml, lines):
+    assert text_of("a.xml", xml).splitlines() == lines
+
+
+def test_json_escapes_are_read_as_their_letters():
+    saved = json.dumps({"text": "Zürich\r\nnext 東京 😀", "path": "C:\\new\\u0041"})
+    assert text_of("a.json", saved) == '{"text": "Zürich\nnext 東京 😀", "path": "C:\\new\\u0041"}'
+
+
+def test_a_json_escape_may_lie_across_two_blocks():
+    saved = '["' + " " * (BLOCK - 6) + 'Z\\u00fcrich"]'
+    assert text_of("a.json", saved).endswith(' Zürich"]')
