@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator
 from deskfind.extract.source import BLOCK, Readable
 
 _HEAD = 2000
+_HOLE = bytes(16)
+"""No encoding gives text this many zero bytes in a row."""
 # Programs write these labels for text in the Windows code page that extends them.
 _SUPERSETS = {"iso8859-1": "cp1252", "iso8859-9": "cp1254", "shift_jis": "cp932"}
 
@@ -77,7 +79,8 @@ def _is_scratched_utf8(data: bytes) -> bool:
 
 def _is_disguised(data: bytes) -> bool:
     """UTF-16 and ISO-2022 can pass for other encodings, but for their zero bytes and escapes."""
-    return data.find(0, 0, _HEAD) >= 0 or (27 in data and b"\x1b$" in data)
+    has_zeros = data.find(0, 0, _HEAD) >= 0 and data.find(_HOLE, 0, _HEAD + len(_HOLE)) < 0
+    return has_zeros or (27 in data and b"\x1b$" in data)
 
 
 def _fits(data: bytes, encoding: str) -> bool:

@@ -83,6 +83,7 @@ _LOOSELY_NAMED = frozenset(("doc", "xls", "msg"))
 _CONTROLS = bytes({*range(32)} - {*b"\a\b\t\n\v\f\r\x0e\x0f\x1a\x1b"})
 _TEXT_KINDS = (Kind.TEXT, Kind.CODE)
 _RECORDINGS = (Kind.AUDIO, Kind.VIDEO)
+_HOLE = re.compile(rb"\0{16,}")
 _SAMPLE = 512
 
 
@@ -96,6 +97,9 @@ def identify(name: str, head: bytes) -> Format | None:
     if magic := _MAGIC.match(head):
         return _BINARY[(magic.lastindex or 0) - 1]
     named, kind = _BY_EXTENSION.get(extension), kind_of(name)
+    if kind in _TEXT_KINDS:
+        # A crash or a rotation leaves a run of zero bytes in a log.
+        head = _HOLE.sub(b"", head) or head
     if kind in _RECORDINGS or not _is_text(head):
         # The reader of a binary format says what is wrong with a file that has its extension.
         return named if named and named.magic else None

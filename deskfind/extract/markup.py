@@ -121,7 +121,8 @@ class _AnyXml:
         self._wants_values = values
         self._line: list[str] = []
         self._holds_text = [False]
-        self._values: Attributes | None = None
+        self._values: list[str] = []
+        self._is_empty = False
         self._in_skipped = 0
 
     def start(self, tag: str, attributes: Attributes) -> None:
@@ -131,25 +132,25 @@ class _AnyXml:
         if not self._holds_text[-1]:
             self.close()
         self._holds_text.append(False)
-        self._values = attributes
+        self._is_empty = True
+        if self._wants_values:
+            self._values += (value for value in attributes.values() if value[:5] != "data:")
 
     def data(self, text: str) -> None:
         if not self._in_skipped:
             self._line.append(text)
             if not text.isspace():
                 self._holds_text[-1] = True
-                self._values = None
+                self._is_empty = False
 
     def end(self, tag: str) -> None:
         if self._in_skipped:
             self._in_skipped -= 1
             return
         self._holds_text.pop()
-        # Exports and settings keep their data in the attributes of empty elements.
-        if self._values is not None:
-            values = self._values.values() if self._wants_values else ()
-            self._line += [" ", *(f"{value} " for value in values if value[:5] != "data:")]
-        self._values = None
+        if self._is_empty:
+            self._line.append(" ")
+        self._is_empty = False
 
     def close(self) -> None:
         line = " ".join("".join(self._line).split())
@@ -158,6 +159,9 @@ class _AnyXml:
             from deskfind.extract.web import html_text
 
             line = html_text(line)
+        # Exports and settings keep data in attributes. They go first, so as not to cut a phrase.
+        self._write(" ".join(self._values))
+        self._values.clear()
         self._write(line)
 
     def _is_code(self, tag: str, attributes: Attributes) -> bool:
@@ -203,7 +207,7 @@ def _is_well_formed(blocks: Iterable[bytes]) -> bool:
 
 
 def _values_of(tag: re.Match[str]) -> str:
-    values = tag[0].split('"')[1::2] if tag[0].endswith("/>") else []
+    values = [] if tag[0][1] in "?!" else tag[0].split('"')[1::2]
     return f"\n{' '.join(values)}\n"
 
 

@@ -229,3 +229,13 @@ def test_json_escapes_are_read_as_their_letters():
 def test_a_json_escape_may_lie_across_two_blocks():
     saved = '["' + " " * (BLOCK - 6) + 'Z\\u00fcrich"]'
     assert text_of("a.json", saved).endswith(' Zürich"]')
+
+
+def test_xml_attributes_are_read_on_any_element():
+    xml = '<r><person name="Ann Lee"><note id="n7">a <b c="d">whole</b> phrase</note></person></r>'
+    assert text_of("a.xml", xml).splitlines() == ["Ann Lee", "n7 d", "a whole phrase"]
+
+
+def test_a_log_with_a_run_of_zero_bytes_is_still_text():
+    text = "started\n" + "\0" * 4000 + "Zürich is back\n"
+    assert text_of("a.log", text) == text
