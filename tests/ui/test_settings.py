@@ -125,3 +125,12 @@ def test_a_damaged_index_is_repaired(launch, indexed):
     user = launch()
     until(lambda: len(user.names()) == 2)
     assert "damaged" in user.error()
+
+
+def test_the_keyboard_turns_the_pages_of_the_settings(show):
+    user = show(FILES)
+    user.press("Ctrl+,")
+    pages = user.dialog().pages
+    until(user.dialog().isActiveWindow)
+    user.press("Ctrl+Tab")
+    until(pages["reading"].isVisible)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from deskfind import Library
@@ -48,6 +48,12 @@ class SettingsDialog(Dialog):
         )
         self.resize(660, 560)
         self.setAcceptDrops(True)
+        for keys, step in (("NextChild", 1), ("PreviousChild", -1)):
+            shortcut = QShortcut(QKeySequence.StandardKey[keys], self)
+            shortcut.activated.connect(partial(self._turn_page, step))
+
+    def _turn_page(self, step: int) -> None:
+        self.show_page(list(self.pages)[(self._stack.currentIndex() + step) % len(self.pages)])
 
     def show_page(self, key: str) -> None:
         """Brings `folders`, `reading`, `ranking` or `desktop` to the front."""
