@@ -58,11 +58,19 @@ def short_path(path: str, roots: Sequence[str] = ()) -> str:
     return one_line("~" + path[len(home) - 1 :] if is_at_home else path)
 
 
+def own_name(hit: Hit) -> str:
+    """The name without an archive's folders, which would push it out of sight."""
+    # A mail goes by its subject, where a slash is no folder.
+    return hit.name if hit.kind == "mail" else hit.name.rpartition("/")[2] or hit.name
+
+
 def whereabouts(hit: Hit, roots: Sequence[str]) -> str:
     """The folder of a file, or the containers of a member."""
     if not hit.inside:
         return short_path(os.path.dirname(hit.path), roots)
-    return one_line(INSIDE.join((short_path(hit.path, roots), *hit.inside[:-1])))
+    folders = hit.name.removesuffix(own_name(hit)).rstrip("/")
+    places = (short_path(hit.path, roots), *hit.inside[:-1], folders)
+    return one_line(INSIDE.join(filter(None, places)))
 
 
 def day(seconds: float) -> str:

@@ -113,7 +113,8 @@ def test_the_boolean_export_lists_what_could_not_be_searched(show, tmp_path, fol
 def test_a_member_opens_as_a_read_only_copy(show, desktop):
     user = show({"box.zip": make_zip({"inner/lease.txt": "the lease"})})
     user.search("lease")
-    assert user.window.detail.folder.text() == f"files{os.sep}box.zip"
+    assert user.window.detail.folder.text() == f"files{os.sep}box.zip › inner"
+    assert user.names() == ["lease.txt"]
     user.click("Open")
     copy = Path(desktop.opened[0])
     assert (copy.name, copy.read_text()) == ("lease.txt", "the lease")

@@ -18,7 +18,7 @@ from deskfind.ui.results.actions import Actions
 from deskfind.ui.results.pane import ResultPane
 from deskfind.ui.state.search import Search
 from deskfind.ui.state.work import Work
-from deskfind.ui.wording import whereabouts
+from deskfind.ui.wording import own_name, whereabouts
 
 if TYPE_CHECKING:
     from deskfind.ui.detail.related import RelatedPane
@@ -143,7 +143,7 @@ class DetailPane(QFrame):
             self.pages[self.tab] = self._page()
             self._stack.addWidget(self.pages[self.tab])
         hit = rows[0].hit
-        self.name.setText(hit.name)
+        self.name.setText(own_name(hit))
         self.folder.setText(whereabouts(hit, answer.settings.folders))
         for tab, button in self._tabs.items():
             button.setChecked(tab == self.tab)

@@ -14,7 +14,7 @@ from deskfind.ui.look.theme import Type
 from deskfind.ui.results.actions import Actions
 from deskfind.ui.state.answer import Answer
 from deskfind.ui.state.search import Search
-from deskfind.ui.wording import day, one_line, short_path, size, whereabouts
+from deskfind.ui.wording import day, one_line, own_name, short_path, size, whereabouts
 
 _MOST_LINKS = 100
 
@@ -73,7 +73,7 @@ class RelatedPane(BlockList):
             whereabouts(hit, answer.settings.folders),
             partial(self._actions.open, [hit]),
         )
-        item = Item(hit.kind, one_line(hit.name), folder, action=open_it)
+        item = Item(hit.kind, one_line(own_name(hit)), folder, action=open_it)
         item.fill_menu = partial(self._actions.fill_menu, [hit])
         return item
 

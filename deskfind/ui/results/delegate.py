@@ -13,7 +13,7 @@ from deskfind.ui.look.canvas import CENTRE, RIGHT, Canvas, Marks, text_width
 from deskfind.ui.look.theme import Type, line_height
 from deskfind.ui.results.model import ResultModel
 from deskfind.ui.state.answer import Answer
-from deskfind.ui.wording import counted, day, one_line, size, whereabouts
+from deskfind.ui.wording import counted, day, one_line, own_name, size, whereabouts
 
 _BAR_WIDTH = 52
 _LONGEST_LEAD = 36
@@ -88,9 +88,11 @@ class ResultDelegate(QStyledItemDelegate):
                 canvas.icon(icon, tile.center() + QPointF(0, 34), colour)
         name, folder, snippet = _lines(rect)
         date_width = canvas.line(name, day(row.hit.date), Type.SMALL, colours.muted, RIGHT)
-        marks = [mark[:3] for mark in row.name_marks]
+        shown = own_name(row.hit)
+        cut = len(row.hit.name) - len(shown)
+        marks = [(max(m[0] - cut, 0), m[1] - cut, m[2]) for m in row.name_marks if m[1] > cut]
         name.adjust(0, 0, -date_width - 8, 0)
-        canvas.paragraph(name, one_line(row.hit.name), Type.NAME, "", marks, 1)
+        canvas.paragraph(name, one_line(shown), Type.NAME, "", marks, 1)
         _paint_folder_line(canvas, rect, folder, row, answer)
         _paint_snippets(canvas, snippet, row.hit)
 

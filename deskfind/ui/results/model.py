@@ -9,7 +9,7 @@ from deskfind.ui.language import tr
 from deskfind.ui.look.blocks import ROOT, Index
 from deskfind.ui.state.answer import Answer
 from deskfind.ui.state.search import Search
-from deskfind.ui.wording import day, one_line, short_path, tooltip, whereabouts
+from deskfind.ui.wording import day, one_line, own_name, short_path, tooltip, whereabouts
 
 _AHEAD = 6
 _MOST_KEPT = 600
@@ -60,12 +60,12 @@ class ResultModel(QAbstractListModel):
             return None
         hit = row.hit
         if role == Qt.ItemDataRole.DisplayRole:
-            return one_line(hit.name)
+            return one_line(own_name(hit))
         if role == Qt.ItemDataRole.ToolTipRole:
             return tooltip(short_path(hit.location))
         if role == Qt.ItemDataRole.AccessibleTextRole:
             folder = whereabouts(hit, self.answer.settings.folders)
-            said = (one_line(hit.name), folder, day(hit.date), *[tr("offline")] * hit.offline)
+            said = (one_line(own_name(hit)), folder, day(hit.date), *[tr("offline")] * hit.offline)
             return ", ".join((*said, *(snippet.text for snippet in hit.snippets[:2])))
         return None
 
