@@ -10,6 +10,8 @@ _FILE_COST = 1024
 """Opening and listing a file takes about as long as reading this many bytes."""
 _LARGEST_BATCH = 24 << 20
 _SMALLEST_BATCH = 1 << 20
+_LARGE = 2 << 20
+"""Among files of one age the large go first, so that none is left to hold up the end."""
 
 
 def cost(file: Found) -> int:
@@ -30,7 +32,7 @@ class Backlog:
     def add(self, files: list[Found]) -> None:
         """Queues files. One that is queued already, and has not changed since, is queued once."""
         for file in files:
-            age = int(math.log2(max(self._now - file[4], 60)))
+            age = 2 * int(math.log2(max(self._now - file[4], 60))) + (file[3] < _LARGE)
             if age not in self._ages:
                 self._ages[age] = {}
                 heapq.heappush(self._heap, age)

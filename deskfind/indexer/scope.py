@@ -72,7 +72,8 @@ class Scope:
             excluded, pattern = root.verdict(relative + "/" if is_folder else relative)
             if excluded is not None:
                 return f"your exclusion {pattern}" if excluded else None
-        return skip_rule(name, is_folder)
+        rule = skip_rule(name, is_folder)
+        return None if rule and is_folder and name[0] == "." and _is_mail_folder(path) else rule
 
     def rule(self, path: str, is_folder: bool) -> str | None:
         """The first rule that leaves out the path or a folder above it; OUTSIDE is one."""
@@ -86,6 +87,11 @@ class Scope:
                 return rule
             reached += name + os.sep
         return None
+
+
+def _is_mail_folder(path: str) -> bool:
+    """A maildir keeps every folder but the inbox under a name with a dot, such as `.Sent`."""
+    return all(os.path.isdir(os.path.join(path, inner)) for inner in ("cur", "new"))
 
 
 def check_exclusions(patterns: tuple[str, ...]) -> None:

@@ -5,19 +5,20 @@ from functools import reduce
 import numpy as np
 
 from deskfind.arrays import NONE, Array
+from deskfind.index.inversion import Field
 from deskfind.search.doc_sets import both, either
 from deskfind.search.parts import Contribution
 from deskfind.search.scoring import Scoring
 from deskfind.search.standard import standard
+from deskfind.search.units import Unit
 
-MEANING_WEIGHT = 1.0
-"""The closest passage gets this many times the best score by words."""
 UNRELATED = 0.25
 """A cosine below this is no match by meaning, and is worth nothing."""
-CLOSE = 0.5
+CLOSE = 0.35
 """If the best cosine is less than this, even it is not worth the full weight."""
 RARE = 10
 """A word is rare if at most this many files have it."""
+_FEW_WORDS = 3
 _LABEL = "close in meaning"
 
 
@@ -32,7 +33,8 @@ def meaning(scoring: Scoring) -> list[Contribution]:
 def hybrid(scoring: Scoring) -> list[Contribution]:
     """The standard parts, and one for meaning on their scale.
 
-    The scale is set over all files that have a word of the query, so filters change no score.
+    The closest passage is worth as much as the best score by words. That is taken over all
+    files that have a word of the query, so filters change no score.
     """
     similarity = scoring.similarity
     assert similarity
@@ -43,7 +45,7 @@ def hybrid(scoring: Scoring) -> list[Contribution]:
     parts = standard(everyone)
     by_words = everyone.total([part for part in parts if part.kind != "whole"])
     in_worded = everyone.docs.searchsorted(worded)
-    full = MEANING_WEIGHT * max(float(by_words.take(in_worded).max(initial=0)), 1.0)
+    full = max(float(by_words.take(in_worded).max(initial=1)), _worth_of_words(scoring, telling))
 
     cosines = similarity.by_doc.take(everyone.docs)
     waiting = np.zeros(len(cosines), np.bool_)
@@ -58,7 +60,7 @@ def hybrid(scoring: Scoring) -> list[Contribution]:
         parts.append(Contribution(label, "meaning", None, slots, values.take(slots)))
 
     # What was typed exactly must lead, whatever meaning adds to the others.
-    lead = full + full / MEANING_WEIGHT
+    lead = 2 * full
     parts = [p._replace(values=p.values + 2 * lead) if p.kind == "whole" else p for p in parts]
     exact = _with_rare_words(scoring)
     parts.append(
@@ -71,6 +73,13 @@ def hybrid(scoring: Scoring) -> list[Contribution]:
         )
     )
     return [part.among(everyone.docs, scoring.docs) for part in parts]
+
+
+def _worth_of_words(scoring: Scoring, units: list[Unit]) -> float:
+    """About what a file with a few of the words would score, even where no file has them."""
+    found = (scoring.basis(Field.BODY, unit.postings(Field.BODY, True), 1) for unit in units)
+    rarities = [basis.rarity for basis in found] or [0]
+    return sum(rarities) / len(rarities) * min(len(rarities), _FEW_WORDS)
 
 
 def _cosines_by_rank(scores: Array, all_scores: Array, all_cosines: Array) -> Array:

@@ -127,6 +127,8 @@ def _snippet(
     # Punctuation that touches the first or the last word comes along.
     while begin and text[begin - 1] in _OPENING:
         begin -= 1
+    if begin and text[begin - 1] != " " and marks:  # The tail of a compound reads badly.
+        begin = max(begin, text.find(" ", begin, marks[0][0]))
     while text[end : end + 1] in _CLOSING:
         end += 1
     if end - begin > _LONGEST:

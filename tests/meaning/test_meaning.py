@@ -228,3 +228,13 @@ def test_the_model_runtime_keeps_no_telemetry(tmp_path):
     )
 
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_paraphrase_beats_files_that_share_one_word_by_chance(meaning):
+    noise = {f"{n}.txt": text for n, text in enumerate(filler(30))}
+    noise["a.py"] = "def span(start, stop): return range(start, stop) if start else [start]"
+    noise["fr.txt"] = "Je reste ici car il pleut, et car le livre est long."
+    note = "The vehicle had an ignition failure on Monday and was towed away."
+    library = meaning({**noise, "note.txt": note})
+
+    assert found(library, "car won't start")[0] == "note.txt"

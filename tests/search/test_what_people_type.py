@@ -155,3 +155,11 @@ def test_with_no_hits_the_cause_a_spelling_and_partial_matches_are_offered(index
     (hint,) = library.search("invoice -quarterly").hints
     assert hint.message == "1 file matches if you leave out not “quarterly”."
     assert "extension .pdf" in library.search("invoice ext:pdf").hints[0].message
+
+
+def test_the_dotted_folders_of_a_maildir_are_not_hidden(indexed, folder):
+    (folder / "Mail/.Sent/new").mkdir(parents=True)
+    mail = "From: ann@acme.example\nSubject: Lease\n\nthe deposit"
+    library = indexed({"Mail/.Sent/cur/1": mail, "Mail/.notes/cur/2": mail})
+
+    assert found(library, "deposit") == ["Mail/.Sent/cur/1"]
