@@ -29,6 +29,9 @@ SOLO = 13
 """A word by itself, as each character is in scripts written without spaces."""
 SOLO_TAIL = 14
 """The later bytes of a SOLO character, and its marks."""
+PAUSE = 15
+"""A full stop or comma of those scripts. Before a SOLO character it takes a position as one does,
+so that no run of characters matches across it. Elsewhere it is SPACE."""
 
 FIRST_WORD_ROLE = DIGIT
 
@@ -40,6 +43,7 @@ _ROLE_OF = {
     **dict.fromkeys("./\\@:．／＼＠：", LOOSE),
     **dict.fromkeys("+#＋＃", SIGN),
     **dict.fromkeys("\u0640\u3099\u309a\uff9e\uff9f", MARK),  # tatweel and Japanese voicing
+    **dict.fromkeys("。、，；！？｡､", PAUSE),
     "\u200b": SPACE,
 }
 _HANGUL_VOWELS_AND_FINALS = range(0x1160, 0x1200)
@@ -111,6 +115,11 @@ def _fill_wide(data: Array, result: Array) -> None:
     by_byte = found.take(np.add.accumulate(is_lead, dtype=np.intp) - 1)
     by_byte[(by_byte == SOLO) & ~is_lead] = SOLO_TAIL
     result[places] = by_byte
+
+    pauses = places[by_byte == PAUSE].reshape(-1, 3)
+    if len(pauses):
+        is_word = result.take(pauses[:, 2:] + 1) == SOLO
+        result[pauses] = np.where(is_word, (SOLO, SOLO_TAIL, SOLO_TAIL), SPACE)
 
     marks = places[by_byte == MARK]
     if len(marks):

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from deskfind.text.analysis import analyse, tokens_of
 from deskfind.text.splitting import split
 
-ALPHABET = "aabcXYZ019 \n_-.'/+#,éÉßйё\u0301\u00ad目かが한ข้²ﬁ’😀"
+ALPHABET = "aabcXYZ019 \n_-.'/+#,éÉßйё\u0301\u00ad目。かが한ข้²ﬁ’😀"
 TEXTS = st.one_of(st.text(ALPHABET, max_size=200), st.text(st.characters(codec="utf-8")))
 seeded = settings(max_examples=400, derandomize=True, deadline=None, database=None)
 
