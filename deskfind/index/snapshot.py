@@ -56,6 +56,11 @@ class Snapshot(Deriving):
         """The segments and the other files, by name."""
         return {s.name: s for s in self.segments} | {f.name: f for f in self.extras.values()}
 
+    def release(self) -> None:
+        """Lets the system take back the pages that have been read."""
+        for file in (*(segment.file for segment in self.segments), *self.extras.values()):
+            file.release()
+
     def following(self, manifest: Manifest) -> "Snapshot":
         """The snapshot of a later commit."""
         return Snapshot(self.folder, manifest, self.open_files())

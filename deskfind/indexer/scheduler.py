@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable
 
+from deskfind import processes
 from deskfind.arrays import Array
 from deskfind.errors import DeskfindError, ModelError
 from deskfind.index import merge_policy
@@ -186,6 +187,8 @@ class Scheduler:
         leftovers.sweep_ocr(self._home, self._settled)
         leftovers.empty_folder(self._home.scratch, spared=self.pool.pulse_files)
         leftovers.empty_folder(self._home.copies, time.time() - merge_policy.ERASE_AFTER)
+        self._settled.release()
+        processes.trim_memory()
 
     def _finish(self, finished: Finished) -> None:
         job, result, seconds = finished

@@ -193,11 +193,7 @@ class Library:
         """Gives back the memory that searching has taken. The next search is a little slower."""
         from deskfind import processes
 
-        snapshot = self.snapshot()
-        for segment in snapshot.segments:
-            segment.file.release()
-        for file in snapshot.extras.values():
-            file.release()
+        self.snapshot().release()
         processes.trim_memory()
 
     def search(

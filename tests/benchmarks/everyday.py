@@ -84,6 +84,6 @@ def upkeep(folder, home):
 
 def _show_json(module, *arguments):
     output = subprocess.check_output(
-        [sys.executable, "-m", f"tests.benchmarks.{module}", *arguments]
+        [sys.executable, "-m", f"tests.benchmarks.{module}", *arguments], stderr=subprocess.DEVNULL
     )
     print(json.dumps(json.loads(output), indent=2), flush=True)
