@@ -12,6 +12,7 @@ from deskfind.text.folding import fold
 
 _MOST_CLAUSES = 30
 _MOST_RESPELLED = 4
+_MOST_COMPARED = 200_000
 
 
 def culprits(matching: Matching, root: Node, query: str) -> list[Hint]:
@@ -55,20 +56,18 @@ def respelled(matching: Matching, root: Node, query: str) -> str:
 
 
 def _spelling(lexicon: Lexicon, word: str) -> str:
-    """Looks first among the words that begin alike, as most typos leave the first letter be."""
-    lists = [segment.lists for segment in lexicon.snapshot.segments]
+    """In a large vocabulary it looks only among words that begin alike, as most typos do."""
+    dictionaries = [segment.lists.dictionary for segment in lexicon.snapshot.segments]
+    for length in range(len(word)):
+        prefixes = {word[:length], (word[1:2] + word[0] + word[2:])[:length]}
+        sizes = (len(each.starting_with(p.encode())) for each in dictionaries for p in prefixes)
+        if sum(sizes) <= _MOST_COMPARED:
+            break
     edits = 1 if len(word) < 6 else 2
-    for prefixes, most in (({word[0], word[1:2]} - {""}, edits), ({""}, 1)):
-        near = {
-            (d, text)
-            for each in lists
-            for p in prefixes
-            for _, text, d in each.dictionary.similar(word, most, p)
-        }
-        files = {text: _files_with(lexicon, text) for _, text in sorted(near)[:40]}
-        if ranked := sorted((d, -files[text], text) for d, text in near if files.get(text)):
-            return ranked[0][2]
-    return ""
+    found = (each.similar(word, edits, prefix) for each in dictionaries for prefix in prefixes)
+    near = sorted({(distance, text) for some in found for _, text, distance in some})[:40]
+    ranked = ((distance, -_files_with(lexicon, text), text) for distance, text in near)
+    return min((entry for entry in ranked if entry[1]), default=(0, 0, ""))[2]
 
 
 def _files_with(lexicon: Lexicon, word: str) -> int:
