@@ -13,7 +13,10 @@ from xxhash import xxh3_64_hexdigest
 from deskfind.arrays import Array, joined, locate, offsets, run_starts
 from deskfind.index.sections import SectionFile, Sections
 from deskfind.index.snapshot import Snapshot
+from deskfind.meaning import shortlist
 
+SHORTLIST = 10_000
+"""Among more than twice this many rows, about this many are compared exactly."""
 _ROLE = "vectors"
 _ROWS_PER_PASS = 256
 """Few enough that their floats stay in the processor's cache."""
@@ -46,13 +49,19 @@ def vector_sections(rows: Sequence[Row]) -> Sections:
     """The sections of a file with these rows."""
     columns = zip(_COLUMNS.items(), zip(*rows, strict=True), strict=False)
     sections = {name: [np.array(values, dtype)] for (name, dtype), values in columns}
-    return sections | {"codes": [row.codes for row in rows]}
+    return sections | code_sections([np.array([row.codes for row in rows])])
 
 
 def merged_sections(sources: Sequence[tuple[SectionFile, Array]]) -> Sections:
     """The sections of a file with each source's rows that its mask keeps."""
     sections = {name: [file[name].whole()[kept] for file, kept in sources] for name in _COLUMNS}
-    return sections | {"codes": [_codes(file)[kept].ravel() for file, kept in sources]}
+    return sections | code_sections([_codes(file)[kept] for file, kept in sources])
+
+
+def code_sections(pieces: list[Array]) -> Sections:
+    """The sections for int8 vectors, given as rows in one or more pieces."""
+    signs = np.concatenate([shortlist.sign_bits(piece) for piece in pieces], axis=1)
+    return {"codes": [piece.ravel() for piece in pieces], "signs": [signs.ravel()]}
 
 
 def _codes(file: SectionFile) -> Array:
@@ -97,33 +106,45 @@ class Vectors:
         return rows.take(self.column("start").take(rows).argsort())
 
     def similarities(self, vector: Array) -> Array:
-        """The cosine of every row with a unit vector (float32)."""
-        result, floats = (
-            np.empty(self._bases[-1], np.float32),
-            np.empty((_ROWS_PER_PASS, len(vector)), np.float32),
-        )
-        for file, base in zip(self._files, self._bases.tolist(), strict=False):
+        """The cosine of every row with a unit vector (float32); 0 for one off the shortlist."""
+        result, rows = np.zeros(self._bases[-1], np.float32), np.arange(self._bases[-1])
+        if len(rows) > 2 * SHORTLIST:
+            signs = (file["signs"].whole().reshape(-1, len(file["scale"])) for file in self._files)
+            counts = joined([shortlist.disagreements(own, vector) for own in signs])
+            rows = shortlist.fewest(counts, SHORTLIST)
+        cuts = rows.searchsorted(self._bases).tolist()
+        for file, base, first, end in zip(self._files, self._bases, cuts, cuts[1:], strict=False):
             codes = _codes(file)
-            for start in range(0, len(codes), _ROWS_PER_PASS):
-                some = codes[start : start + _ROWS_PER_PASS]
-                np.copyto(floats[: len(some)], some)
-                # Unlike a BLAS product, this gives a row the same result wherever it is stored.
-                np.vecdot(floats[: len(some)], vector, out=result[base + start :][: len(some)])
-        result *= self.column("scale")
+            for start in range(first, end, _ROWS_PER_PASS):
+                some = rows[start : min(start + _ROWS_PER_PASS, end)]
+                # Unlike a matrix product, this gives a row the same result wherever it is stored.
+                result[some] = np.vecdot(codes.take(some - base, axis=0).astype(np.float32), vector)
+        result[rows] *= self.column("scale").take(rows)
         return result
 
-    def by_document(self, values: Array, combine: np.ufunc, missing: float) -> Array:
-        """Combines a value of each row into one for each document (float64)."""
-        order, starts, texts = self._groups
-        combined = combine.reduceat(values.take(order), starts[:-1], dtype=np.float64)
-        return np.append(combined, missing).take(texts)
+    def best_by_document(self, cosines: Array) -> Array:
+        """Each document's highest cosine of a row, at least 0; NaN if it has no row (float32)."""
+        _, starts, texts = self._groups
+        best, rows = np.zeros(len(starts), np.float32), (cosines > 0).nonzero()[0]
+        np.maximum.at(best, self._text_of_row.take(rows), cosines.take(rows))
+        best[-1] = np.nan
+        return best.take(texts)
 
     @cached_property
     def bytes_left(self) -> Array:
         """How much of each live document's text has no vector yet."""
-        left = self._snapshot.column("text_size") - self.by_document(self.column("size"), np.add, 0)
-        result: Array = np.maximum(left, 0).astype(np.int64) * self._snapshot.live
-        return result
+        _, starts, texts = self._groups
+        done = np.bincount(self._text_of_row, self.column("size"), len(starts)).take(texts)
+        left: Array = np.maximum(self._snapshot.column("text_size") - done, 0).astype(np.int64)
+        left *= self._snapshot.live
+        return left
+
+    @cached_property
+    def _text_of_row(self) -> Array:
+        order, starts, _ = self._groups
+        texts = np.empty(len(order), np.int64)
+        texts[order] = np.arange(len(starts) - 1).repeat(np.diff(starts))
+        return texts
 
     @cached_property
     def _groups(self) -> tuple[Array, Array, Array]:

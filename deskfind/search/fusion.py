@@ -25,7 +25,7 @@ _LABEL = "close in meaning"
 def meaning(scoring: Scoring) -> list[Contribution]:
     """The cosine of the closest passage."""
     assert scoring.similarity
-    cosines = scoring.similarity.by_doc.take(scoring.docs)
+    cosines = scoring.similarity.by_doc.take(scoring.docs).astype(np.float64)
     slots = (cosines > 0).nonzero()[0]
     return [Contribution(_LABEL, "meaning", None, slots, cosines.take(slots))]
 
@@ -47,7 +47,7 @@ def hybrid(scoring: Scoring) -> list[Contribution]:
     in_worded = everyone.docs.searchsorted(worded)
     full = max(float(by_words.take(in_worded).max(initial=1)), _worth_of_words(scoring, telling))
 
-    cosines = similarity.by_doc.take(everyone.docs)
+    cosines = similarity.by_doc.take(everyone.docs).astype(np.float64)
     waiting = np.zeros(len(cosines), np.bool_)
     waiting[in_worded] = np.isnan(cosines.take(in_worded))
     if waiting.any():

@@ -39,11 +39,12 @@ class Similarity:
         if aims and (length := np.linalg.norm(aim := np.sum(aims, axis=0))):
             self.by_row = vectors.similarities((aim / length).astype(np.float32))
 
-        self.by_doc = vectors.by_document(self.by_row, np.maximum, np.nan)
+        self.by_doc = vectors.best_by_document(self.by_row)
         """Of each document's best passage; NaN where it has no vector."""
-        self.by_doc[~lexicon.snapshot.live] = np.nan
+        if lexicon.snapshot.has_deletions:
+            self.by_doc[~lexicon.snapshot.live] = np.nan
         self.by_doc[like] = np.nan
-        self.best = float(np.fmax.reduce(self.by_doc, initial=0))
+        self.best = float(self.by_doc[self.by_doc > 0].max(initial=0))
 
     def mask(self) -> Array:
         """Which documents match by meaning."""

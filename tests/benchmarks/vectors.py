@@ -11,7 +11,7 @@ from deskfind import Library
 from deskfind.index.manifest import Entry
 from deskfind.index.writer import IndexWriter
 from deskfind.meaning.embedder import load_embedder
-from deskfind.meaning.vectors import Vectors, role_prefix
+from deskfind.meaning.vectors import Vectors, code_sections, role_prefix
 from tests.benchmarks.measuring import fresh, show, timed, word_pairs
 
 _WIDTH = 384
@@ -86,7 +86,7 @@ def _add_vectors(library, aims):
             "start": [np.zeros(len(rows), np.uint32)],
             "size": [sizes[own].astype(np.uint16)],
             "scale": [scales],
-            "codes": [np.rint(rows / scales[:, None]).astype(np.int8).ravel()],
+            **code_sections([np.rint(rows / scales[:, None]).astype(np.int8)]),
         }
         entry = Entry.write(library.home.segments, ".vectors", sections)
         writer.replace_extras([], {role_prefix(library.settings.meaning_model) + entry.name: entry})

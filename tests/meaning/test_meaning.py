@@ -238,3 +238,14 @@ def test_a_paraphrase_beats_files_that_share_one_word_by_chance(meaning):
     library = meaning({**noise, "note.txt": note})
 
     assert found(library, "car won't start")[0] == "note.txt"
+
+
+def test_the_shortlist_keeps_the_closest_passages(meaning, monkeypatch):
+    library = meaning({**NOTES, "diary.txt": "\n\n".join(filler(150))})
+    exact = library.search("car won't start", model="meaning").hits
+    monkeypatch.setattr("deskfind.meaning.vectors.SHORTLIST", 16)
+
+    assert library.search("car won't start", model="meaning").hits == exact
+    aim = load_embedder(MODEL).embed("car won't start")
+    cosines = Vectors(library.snapshot(), MODEL).similarities(aim)
+    assert 2 <= np.count_nonzero(cosines) < len(cosines) / 2
