@@ -39,8 +39,7 @@ def hybrid(scoring: Scoring) -> list[Contribution]:
     similarity = scoring.similarity
     assert similarity
     telling = [u for u in scoring.units if not u.is_common] or scoring.units
-    holders = [either([u.postings(f, True).docs for f in u.fields]) for u in telling]
-    worded = either(holders)
+    worded = either([unit.docs(True) for unit in telling])
     everyone = scoring.among(either([worded, scoring.docs]))
     parts = standard(everyone)
     by_words = everyone.total([part for part in parts if part.kind != "whole"])
@@ -91,5 +90,5 @@ def _cosines_by_rank(scores: Array, all_scores: Array, all_cosines: Array) -> Ar
 def _with_rare_words(scoring: Scoring) -> Array:
     """The files that have every typed word that says something, if one of those is rare."""
     typed = [unit for unit in scoring.units if not (unit.is_common or unit.origin)]
-    holders = [either([unit.postings(f, False).docs for f in unit.fields]) for unit in typed]
+    holders = [unit.docs(False) for unit in typed]
     return reduce(both, holders) if any(len(docs) <= RARE for docs in holders) else NONE

@@ -9,7 +9,7 @@ from deskfind.arrays import Array, locate
 from deskfind.index.inversion import Field
 from deskfind.query.tree import Node, Text
 from deskfind.search import formulas
-from deskfind.search.doc_sets import either, shared
+from deskfind.search.doc_sets import shared
 from deskfind.search.matching import Matching
 from deskfind.search.occurrences import Postings
 from deskfind.search.options import Options
@@ -104,7 +104,7 @@ def unit_parts(scoring: Scoring, unit: Unit, score: UnitScorer) -> list[Contribu
     if unit.widest is unit.whole:
         return parts
     assert isinstance(unit.node, Text)
-    has_whole = either([unit.postings(field, False).docs for field in unit.fields])
+    has_whole = unit.docs(False)
     others = scoring.among(has_whole)
     whole_scores = others.total(score(others, unit, False))
     values = scoring.total(score(scoring, unit, True))

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from deskfind.arrays import Array
 from deskfind.index.inversion import Field
 from deskfind.query import tree
 from deskfind.query.reading import reading
 from deskfind.query.tree import Near, Node, Not, Or, Text, Weighted
+from deskfind.search.doc_sets import either
 from deskfind.search.lexicon import Lexicon
 from deskfind.search.matchers import Matcher
 from deskfind.search.matching import fields_of
@@ -34,6 +36,10 @@ class Unit:
         """Its postings in a field, if that is one of its own."""
         matcher = self.widest if widest else self.whole
         return matcher.postings(field) if field in self.fields else NO_POSTINGS
+
+    def docs(self, widest: bool) -> Array:
+        """The documents that have it in any of its fields."""
+        return either([self.postings(field, widest).docs for field in self.fields])
 
     @property
     def label(self) -> str:
