@@ -1,5 +1,7 @@
 """Operations on runs and ranges of flat arrays, which NumPy leaves to its callers."""
 
+import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -71,7 +73,7 @@ def locate(ascending: Array, wanted: Array) -> tuple[Array, Array]:
     return found, places[found]
 
 
-def joined(pieces: list[Array]) -> Array:
+def joined(pieces: Sequence[Array]) -> Array:
     """The pieces end to end, without a copy where there is only one."""
     if len(pieces) == 1:
         return pieces[0]
@@ -81,3 +83,38 @@ def joined(pieces: list[Array]) -> Array:
 def narrowed(values: Array) -> Array:
     """Non-negative integers in the smallest unsigned type that holds them."""
     return values.astype(np.min_scalar_type(int(values.max(initial=0))), copy=False)
+
+
+def summed(keys: Array, counts: Array, key_limit: int) -> tuple[Array, Array]:
+    """The distinct keys (int64, ascending), and for each the sum of its counts (unsigned)."""
+    if (keys[1:] > keys[:-1]).all():
+        return keys.astype(np.int64, copy=False), counts
+    if len(keys) * 2 > key_limit:
+        totals = np.bincount(keys, counts)
+        keys = (totals > 0).nonzero()[0]
+        return keys, totals.take(keys).astype(np.uint32)
+    # The count rides in the low bits through the sort, which is twice as fast if 32 bits will do.
+    bits = int(counts.max()).bit_length()
+    keys = keys.astype(np.uint32 if key_limit << bits <= 1 << 32 else np.uint64)
+    keys <<= bits
+    keys |= counts
+    keys.sort()
+    counts = keys.astype(np.uint32) & (1 << bits) - 1
+    keys >>= bits
+    firsts, repeats = run_starts(keys), (keys[1:] == keys[:-1]).nonzero()[0]
+    totals = counts.take(firsts)
+    np.add.at(totals, repeats - np.arange(len(repeats)), counts[1:].take(repeats))
+    return keys.take(firsts).astype(np.int64), totals
+
+
+def largest(values: Array, count: int) -> Array:
+    """The indices of the `count` largest values and of all that tie with the last (ascending)."""
+    if len(values) <= count:
+        return np.arange(len(values))
+    # What a sample's best reach, at least as many of all the values do.
+    step = math.isqrt(len(values) // (4 * count)) if len(values) > 4096 else 1
+    indices: Array = (values >= np.partition(values[:: max(step, 1)], -count)[-count]).nonzero()[0]
+    if step > 1:
+        values = values.take(indices)
+        indices = indices[values >= np.partition(values, -count)[-count]]
+    return indices

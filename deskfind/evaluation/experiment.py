@@ -41,7 +41,7 @@ class Experiment:
 
         def run_of(ranking: Ranking, depth: int) -> Run:
             slots = ranking.order(depth)
-            docs, scores = ranking.docs.take(slots).tolist(), ranking.scores.take(slots).tolist()
+            docs, scores = ranking.docs.take(slots).tolist(), ranking.scores.of(slots).tolist()
             return list(zip(map(ids.__getitem__, docs), scores, strict=True))
 
         def record(model: str, topic: Topic, run: Run) -> None:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from deskfind.arrays import Array, gather, narrowed, offsets, run_starts, spread
+from deskfind.arrays import Array, joined, narrowed, offsets, spread
 from deskfind.index.compression import compress, decompress
 from deskfind.index.sections import SectionFile, Sections
 
@@ -13,6 +13,7 @@ _BLOCK_BITS = 11
 _BLOCK = 1 << _BLOCK_BITS
 _ZEROS = bytes(_BLOCK)
 _WIDTHS = (1, 1, 2, 4)
+_FEW_RANGES = 12
 
 
 def ragged_sections(name: str, pieces: list[Array], lengths: Array) -> Sections:
@@ -43,11 +44,11 @@ class Ragged:
 
     def row(self, index: int) -> Array:
         """One row."""
-        return self.values.slice(self._edges[index], self._edges[index + 1])
+        return self.values.slice(self.edges[index], self.edges[index + 1])
 
     def views(self, indices: Sequence[int]) -> list[memoryview]:
         """Some rows, without a copy."""
-        edges, view = self._edges, self.values.view
+        edges, view = self.edges, self.values.view
         return [view(edges[index], edges[index + 1]) for index in indices]
 
     def rows(self, indices: Array | None = None) -> list[bytes]:
@@ -62,10 +63,11 @@ class Ragged:
 
     def view(self, index: int) -> memoryview:
         """One row, whose items read as plain numbers several times as fast as an array's."""
-        return self.values.view(self._edges[index], self._edges[index + 1])
+        return self.values.view(self.edges[index], self.edges[index + 1])
 
     @cached_property
-    def _edges(self) -> memoryview:
+    def edges(self) -> memoryview:
+        """`bounds`, for reading one at a time."""
         return self.bounds.data
 
 
@@ -101,39 +103,56 @@ class PackedWriter:
 
 
 class Packed:
-    """Reads what a PackedWriter stored."""
+    """Reads what a PackedWriter stored, each time in an unsigned type that holds the numbers."""
 
     def __init__(self, file: SectionFile, name: str) -> None:
         self._lows = file[name]
         self._highs = Ragged(file, f"{name}.high")
 
-    def gather(self, starts: Array, stops: Array) -> Array:
-        """Ascending ranges, end to end, in an unsigned type that holds them."""
-        lows = self._lows.gather(starts, stops)
-        if not len(lows):
+    def slice(self, start: int, stop: int) -> Array:
+        """One range."""
+        lows = self._lows.slice(start, stop)
+        if not self._has_highs(start, stop):
             return lows
-        first, end = int(starts[0]) >> _BLOCK_BITS, (int(stops[-1]) + _BLOCK - 1) >> _BLOCK_BITS
-        bounds = self._highs.bounds
-        if bounds[first] == bounds[end]:
-            return lows
-        if end - first <= 2:
-            blocks, shifts = list(range(first, end)), np.array(first << _BLOCK_BITS)
-        else:
-            starts, stops = starts.astype(np.int64), stops.astype(np.int64)
-            firsts = starts >> _BLOCK_BITS
-            touched = spread(firsts, (stops + _BLOCK - 1) >> _BLOCK_BITS)
-            touched = touched.take(run_starts(touched))
-            blocks, shifts = (
-                touched.tolist(),
-                (firsts - touched.searchsorted(firsts)) << _BLOCK_BITS,
-            )
-        values = gather(self._unpacked(blocks), starts - shifts, stops - shifts).astype(np.uint32)
-        values <<= 8
-        values |= lows
-        return values
+        highs = self._unpacked(range(start >> _BLOCK_BITS, -(-stop >> _BLOCK_BITS)))
+        return _put_together(highs[start % _BLOCK :][: len(lows)], lows)
 
-    def _unpacked(self, blocks: list[int]) -> Array:
+    def gather(self, starts: Array, stops: Array) -> Array:
+        """Ascending ranges, end to end."""
+        if not (len(starts) and self._has_highs(int(starts[0]), int(stops[-1]))):
+            return self._lows.gather(starts, stops)
+        if len(starts) > _FEW_RANGES:
+            return self.take(spread(starts, stops))
+        return joined(list(map(self.slice, starts.tolist(), stops.tolist())))
+
+    def take(self, indices: Array) -> Array:
+        """The numbers at ascending indices (int64), of which there are some."""
+        lows, start, stop = self._lows.take(indices), int(indices[0]), int(indices[-1]) + 1
+        if not self._has_highs(start, stop):
+            return lows
+        edges = np.arange(start & -_BLOCK, stop + _BLOCK, _BLOCK)
+        cuts = indices.searchsorted(edges)
+        sizes = cuts[1:] - cuts[:-1]
+        touched = sizes.nonzero()[0]
+        highs = self._unpacked((touched + (start >> _BLOCK_BITS)).tolist())
+        shifts = edges.take(touched) - np.arange(0, len(highs), _BLOCK)
+        skips_none = len(touched) == len(sizes)
+        places = indices - (shifts[0] if skips_none else shifts.repeat(sizes.take(touched)))
+        return _put_together(highs.take(places), lows)
+
+    def _has_highs(self, start: int, stop: int) -> bool:
+        edges = self._highs.edges
+        return edges[start >> _BLOCK_BITS] != edges[(stop + _BLOCK - 1) >> _BLOCK_BITS]
+
+    def _unpacked(self, blocks: Sequence[int]) -> Array:
         rows = [decompress(row) if len(row) else _ZEROS for row in self._highs.views(blocks)]
         if sum(map(len, rows)) == _BLOCK * len(rows):
             return np.frombuffer(b"".join(rows), np.uint8)
         return np.concatenate([np.frombuffer(row, f"<u{len(row) >> _BLOCK_BITS}") for row in rows])
+
+
+def _put_together(highs: Array, lows: Array) -> Array:
+    values: Array = highs.astype(np.uint16 if highs.itemsize == 1 else np.uint32)
+    values <<= 8
+    values |= lows
+    return values

@@ -70,7 +70,10 @@ class Manifest(NamedTuple):
 
     segments: tuple[Entry, ...] = ()
     extras: Mapping[str, Entry] = {}
-    """Files derived from the segments, such as link ranks, by their role."""
+    """Files derived from the segments, such as link ranks, by their role.
+
+    One whose role starts with a segment's name and a slash lives as long as that segment.
+    """
     mounts: tuple[str, ...] = ()
     """Mount points that indexed files were seen on."""
     offline: tuple[str, ...] = ()
@@ -84,6 +87,12 @@ class Manifest(NamedTuple):
     def entries(self) -> list[Entry]:
         """Every file of the index."""
         return [*self.segments, *self.extras.values()]
+
+    def without_orphans(self) -> "Manifest":
+        """The manifest less the files that were derived from segments that have gone."""
+        owners = {"", *(entry.name for entry in self.segments)}
+        kept = {r: e for r, e in self.extras.items() if r.rpartition("/")[0] in owners}
+        return self._replace(extras=kept)
 
 
 def read_manifest_bytes(folder: Path) -> bytes:

@@ -1,15 +1,19 @@
 """How posting lists are stored: narrow arrays, any range of which can be read by itself."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from deskfind.arrays import Array, joined, narrowed, offsets, run_lengths, run_starts, spread
 from deskfind.index.columns import Packed, PackedWriter
 from deskfind.index.dictionary import BLOCK, Dictionary, DictionaryWriter
-from deskfind.index.inversion import TAG_BITS, Lists
+from deskfind.index.inversion import SPAN_BITS, TAG_BITS, Field, Lists
 from deskfind.index.sections import SectionFile, Sections
-from deskfind.text.stemming import stem_keys
+from deskfind.text.stemming import Family, stem_keys
+
+_FIELDS = tuple(Field)
 
 
 def posting_sections(ranges: Iterable[Lists], languages: Sequence[str], docs: int) -> Sections:
@@ -48,6 +52,15 @@ def _stem_table(keys: Array) -> tuple[Array, Array]:
     return keys.take(ids).astype(np.uint64), narrowed(ids)
 
 
+class TermPostings(NamedTuple):
+    """The postings of some terms of a segment, term after term."""
+
+    docs: Array
+    counts: Array
+    sizes: Array
+    """How many postings each term has."""
+
+
 class PostingLists:
     """Reads a segment's lists. A word's terms, a term's postings and their gaps are ranges."""
 
@@ -72,14 +85,14 @@ class PostingLists:
         """Whether the stems of a language are stored, or must be worked out on first use."""
         return f"stems.{language}" in self.file
 
-    def inflections(self, key: int, language: str) -> list[int]:
-        """The ids of the words whose stem has this key, other than the stem itself."""
-        keys, ids = self.stem_table(language)
-        wanted = np.uint64(key)
-        found: list[int] = ids[
-            keys.searchsorted(wanted) : keys.searchsorted(wanted, "right")
-        ].tolist()
-        return found
+    def forms(self, family: Family) -> list[int]:
+        """The ids of a family's words, ascending."""
+        found = self.dictionary.find(family.spellings)
+        for language, key in family.stem_keys.items():
+            keys, ids = (column.data for column in self.stem_table(language))
+            first = bisect_left(keys, key)
+            found += ids[first : bisect_right(keys, key, first)]
+        return sorted(set(found))
 
     def stem_table(self, language: str) -> tuple[Array, Array]:
         """The keys of all stems (uint64, ascending), and the id of the word that has each."""
@@ -93,9 +106,18 @@ class PostingLists:
             self._stem_tables[language] = table
         return self._stem_tables[language]
 
-    def terms_of(self, word_ids: Array) -> Array:
-        """The term ids of ascending word ids (int64, ascending)."""
-        return spread(self.first_term.take(word_ids), self.first_term.take(word_ids + 1))
+    def terms_of(self, word_ids: Array) -> dict[Field, Array]:
+        """The term ids of ascending word ids (int64, ascending), for each field that has any."""
+        terms = spread(self.first_term.take(word_ids), self.first_term.take(word_ids + 1))
+        fields = self.tags.take(terms) >> SPAN_BITS
+        present = set(fields.tobytes())
+        return {_FIELDS[f]: terms if len(present) == 1 else terms[fields == f] for f in present}
+
+    def postings(self, terms: Array) -> TermPostings:
+        """The postings of ascending terms."""
+        starts, stops = self.first_posting.take(terms), self.first_posting.take(terms + 1)
+        docs, counts = self.docs.gather(starts, stops), self.counts.gather(starts, stops)
+        return TermPostings(docs, counts, stops - starts)
 
     def block_sizes(self) -> Array:
         """How many positions the words of each dictionary block have (int64)."""
@@ -115,9 +137,9 @@ class PostingLists:
             terms=word_bits | self.tags.slice(first, end),
             term_postings=np.diff(postings),
             term_positions=np.diff(positions),
-            docs=self.docs.gather(postings[:1], postings[-1:]),
-            counts=self.counts.gather(postings[:1], postings[-1:]),
-            gaps=self.gaps.gather(positions[:1], positions[-1:]),
+            docs=self.docs.slice(int(postings[0]), int(postings[-1])),
+            counts=self.counts.slice(int(postings[0]), int(postings[-1])),
+            gaps=self.gaps.slice(int(positions[0]), int(positions[-1])),
         )
 
     def _stem_keys(self, ids: range, language: str) -> Array:

@@ -86,7 +86,7 @@ class IndexWriter:
 
     def change(self, **fields: Any) -> None:
         """Stages new values for fields of the manifest."""
-        manifest = self.snapshot.manifest._replace(**fields)
+        manifest = self.snapshot.manifest._replace(**fields).without_orphans()
         if manifest != self.snapshot.manifest:
             self._obsolete.update(entry.name for entry in self.snapshot.manifest.entries)
             self.snapshot = self.snapshot.following(manifest)
@@ -114,9 +114,8 @@ class IndexWriter:
         checked = {entry.name: self._checked(entry, thorough) for entry in manifest.entries}
         segments = tuple(sound for e in manifest.segments if (sound := checked[e.name]))
         extras = {role: sound for role, e in manifest.extras.items() if (sound := checked[e.name])}
-        self.snapshot = Snapshot(
-            self._folder, manifest._replace(segments=segments, extras=extras), {}
-        )
+        left = manifest._replace(segments=segments, extras=extras).without_orphans()
+        self.snapshot = Snapshot(self._folder, left, {})
         if segments and (thorough or len(segments) < len(manifest.segments)):
             self.delete(self.snapshot.with_keys(incomplete_files(self.snapshot)))
         return not all(checked.values())

@@ -9,6 +9,7 @@ from typing import Protocol
 
 from deskfind.extract.document import State
 from deskfind.index.builder import RUN_SIZE, build_segment
+from deskfind.index.families import family_role, family_sections
 from deskfind.index.manifest import Entry, Manifest
 from deskfind.index.merge import merge_segments
 from deskfind.index.record import Record
@@ -172,3 +173,20 @@ class MergeJob(Job):
             return Outcome()
         sections = merge_segments(sources, context.settings.languages)
         return Outcome([Entry.write(context.home.segments, _SEGMENT_SUFFIX, sections)])
+
+
+@dataclass
+class FamilyJob(ExtraJob):
+    """Adds up the forms of the frequent words of the segment with this name."""
+
+    segment: str
+    languages: Sequence[str]
+    replaces: Sequence[str] = ()
+
+    def role(self, entry: Entry) -> str:
+        return family_role(self.segment, self.languages)
+
+    def run(self, context: Context, pulse: Pulse) -> Outcome:
+        segment = next(s for s in context.snapshot().segments if s.name == self.segment)
+        sections = family_sections(segment, self.languages)
+        return Outcome([Entry.write(context.home.segments, ".families", sections)])

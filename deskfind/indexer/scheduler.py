@@ -7,6 +7,7 @@ from deskfind import processes
 from deskfind.arrays import Array
 from deskfind.errors import DeskfindError, ModelError
 from deskfind.index import merge_policy
+from deskfind.index.families import family_role, lacking_families
 from deskfind.index.snapshot import Snapshot
 from deskfind.index.writer import IndexWriter
 from deskfind.indexer import leftovers
@@ -17,6 +18,7 @@ from deskfind.indexer.intake import Intake
 from deskfind.indexer.jobs import (
     Context,
     ExtraJob,
+    FamilyJob,
     Job,
     MergeJob,
     NameJob,
@@ -39,7 +41,7 @@ _MOST_CRASHES = 5
 class Scheduler:
     """Works under one set of settings. After any error it is closed and a new one is made.
 
-    The order of work: erasing, small changes, names, reading, merging, links, OCR, meaning.
+    In order: erasing, small changes, names, reading, merging, links, families, OCR, meaning.
     """
 
     def __init__(
@@ -156,7 +158,7 @@ class Scheduler:
         if self.intake.is_scanning or self.intake.left > reading_scans or self._settled is snapshot:
             return None
         self._elders = {entry.name for entry in snapshot.manifest.segments}
-        job = self._merge_job() or self._link_job(hurry) or self._ocr_job()
+        job = self._merge_job() or self._link_job(hurry) or self._family_job() or self._ocr_job()
         if not (job or jobs or (job := self.vectors.next_job())):
             self._settle()
         return job
@@ -175,6 +177,16 @@ class Scheduler:
             return None
         self._links_due = time.monotonic() + LINK_INTERVAL
         return LinkJob()
+
+    def _family_job(self) -> Job | None:
+        snapshot, languages, jobs = self.writer.snapshot, self.settings.languages, self.pool.jobs
+        taken = {job.segment for job in jobs if isinstance(job, FamilyJob)}
+        taken |= {entry.name for job in jobs if isinstance(job, MergeJob) for entry in job.sources}
+        for name in lacking_families(snapshot, languages):
+            if name not in taken:
+                older = [role for role in snapshot.extras if role.startswith(family_role(name))]
+                return FamilyJob(name, languages, older)
+        return None
 
     def _ocr_job(self) -> Job | None:
         file = self._ocr.take(self.writer.snapshot)

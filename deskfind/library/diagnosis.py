@@ -68,7 +68,7 @@ def diagnose(
     state, flags = State(snapshot.column("state")[doc]), int(snapshot.column("flags")[doc])
     clauses = ranking.clauses((path, ())) if ranking else None
     if ranking and (slots := snapshot.of_files([path]).take(ranking.docs).nonzero()[0]).size:
-        slot = slots[[ranking.scores.take(slots).argmax()]]
+        slot = slots[[ranking.scores.of(slots).argmax()]]
         hit, place = ranking.describe(slot)[0], ranking.place(int(slot[0]))
         return Diagnosis(
             True,

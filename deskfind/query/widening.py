@@ -30,8 +30,7 @@ def any_words(node: Node) -> Node:
 
 def with_words(root: Node, words: Sequence[str], origin: str) -> Node:
     """Lets the words stand in for the query's plain words. If it has none, they only add score."""
-    added = _added(words, origin)
-    if not added:
+    if not (words and (added := _added(words, origin))):
         return root
     plain, strict = tree.split_plain(root)
     either = tree.any_of(

@@ -1,51 +1,57 @@
 """Set operations on documents, each set an ascending int64 array."""
 
-import threading
 from collections.abc import Sequence
 
 import numpy as np
 
 from deskfind.arrays import NONE, Array, locate, run_starts
 
-_SEARCH_COST = 8
+_SEARCH_COST = 24
 """A binary search costs about as much as this many steps through a table."""
+_CLEARED_PER_STEP = 48
+"""So many bytes of a table are cleared in the time of one such step."""
 
 
-class _Scratch(threading.local):
-    table: Array = np.empty(0, np.int32)
-    """The place of each document of `listed`. The rest is left over from earlier sets."""
-    listed: Array = NONE
+def places_of(docs: Array, wanted: Array) -> Array:
+    """Where documents in any order are in the wanted set."""
+    if not len(wanted):
+        return NONE
+    # The last entry stays False, and stands for all documents past the set.
+    table = np.zeros(wanted[-1] + 2, np.bool_)
+    table[wanted] = True
+    return table.take(docs, mode="clip").nonzero()[0]
 
 
-_scratch = _Scratch()
+def shared_places(first: Array, second: Array) -> Array:
+    """Where the documents that are in both sets stand in the first."""
+    if _are_few(first, second):
+        return locate(second, first)[0].nonzero()[0]
+    return locate(first, second)[1] if _are_few(second, first) else places_of(first, second)
 
 
 def shared(first: Array, second: Array) -> tuple[Array, Array]:
     """Where the documents that are in both sets stand in the first, and in the second."""
     if len(first) > len(second):
         return shared(second, first)[::-1]
-    if len(first) * _SEARCH_COST <= len(second) + 256:
+    if _are_few(first, second):
         found, places = locate(second, first)
         return found.nonzero()[0], places
-    if _scratch.listed is not second:
-        if len(_scratch.table) <= second[-1]:
-            _scratch.table = np.zeros(second[-1] + second[-1] // 8 + 1, np.int32)
-        _scratch.table[second] = np.arange(len(second), dtype=np.int32)
-        _scratch.listed = second
-    places = _scratch.table.take(first, mode="clip").astype(np.int64)
-    own = (second.take(places, mode="clip") == first).nonzero()[0]
-    return own, places if len(own) == len(first) else places.take(own)
+    places = places_of(second, first)
+    if len(places) == len(first):
+        return np.arange(len(first)), places
+    return shared_places(first, second.take(places)), places
 
 
 def both(first: Array, second: Array) -> Array:
     """The documents in both sets."""
-    return first.take(shared(first, second)[0])
+    smaller, larger = sorted((first, second), key=len)
+    return larger.take(shared_places(larger, smaller))
 
 
 def without(first: Array, second: Array) -> Array:
     """The documents of the first set that are not in the second."""
     kept = np.ones(len(first), np.bool_)
-    kept[shared(first, second)[0]] = False
+    kept[shared_places(first, second)] = False
     return first[kept]
 
 
@@ -56,24 +62,27 @@ def either(sets: Sequence[Array]) -> Array:
         return sets[0] if sets else NONE
     *others, largest = sets
     other_count, size = sum(map(len, others)), max(int(docs[-1]) for docs in sets) + 1
-    if other_count * _SEARCH_COST <= len(largest):
+    if other_count * 8 <= len(largest):
         # A word's few names and titles seldom add a file to its bodies, and then nothing is made.
         extra = without(either(others), largest)
-        return _inserted(largest, extra) if len(extra) else largest
+        return _merged([largest, extra]) if len(extra) else largest
     if (other_count + len(largest)) * 8 > size:
         mask = np.zeros(size, np.bool_)
         for docs in sets:
             mask[docs] = True
         return mask.nonzero()[0]
-    every = np.concatenate(sets)
-    every.sort(kind="stable")  # This kind merges runs that are in order already.
+    every = _merged(sets)
     return every.take(run_starts(every))
 
 
-def _inserted(docs: Array, extra: Array) -> Array:
-    places = docs.searchsorted(extra) + np.arange(len(extra))
-    is_old = np.ones(len(docs) + len(extra), np.bool_)
-    is_old[places] = False
-    result = np.empty(len(is_old), np.int64)
-    result[is_old], result[places] = docs, extra
-    return result
+def _merged(sets: Sequence[Array]) -> Array:
+    every = np.concatenate(sets)
+    every.sort(kind="stable")  # This kind merges runs that are in order already.
+    return every
+
+
+def _are_few(docs: Array, others: Array) -> bool:
+    """Whether searching for each of the documents among the others beats making a table."""
+    if not len(docs):
+        return True
+    return len(docs) * _SEARCH_COST <= len(others) + int(docs[-1]) // _CLEARED_PER_STEP + 1000

@@ -41,7 +41,7 @@ def hybrid(scoring: Scoring) -> list[Contribution]:
     telling = [u for u in scoring.units if not u.is_common] or scoring.units
     worded = either([unit.docs(True) for unit in telling])
     everyone = scoring.among(either([worded, scoring.docs]))
-    parts = standard(everyone)
+    parts = [part.exact(everyone.docs) if part.exact else part for part in standard(everyone)]
     by_words = everyone.total([part for part in parts if part.kind != "whole"])
     in_worded = everyone.docs.searchsorted(worded)
     full = max(float(by_words.take(in_worded).max(initial=1)), _worth_of_words(scoring, telling))

@@ -1,18 +1,15 @@
 """Turns the words of a query into matchers, by looking them up in a snapshot."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from deskfind.arrays import Array
-from deskfind.index.postings import PostingLists
+from deskfind.index.families import families_of
 from deskfind.index.snapshot import Snapshot
 from deskfind.query.tree import Near, Node, Or, Text, children_of, is_pattern
 from deskfind.search.matchers import Choice, Matcher, Nearness, Phrase, Step
-from deskfind.search.terms import Terms
+from deskfind.search.terms import Finder, Terms
 from deskfind.text.analysis import Token
-from deskfind.text.stemming import stem_key, stems
+from deskfind.text.stemming import family_of, stems
 
 
 class Lexicon:
@@ -21,7 +18,6 @@ class Lexicon:
     def __init__(self, snapshot: Snapshot, languages: Sequence[str]) -> None:
         self.snapshot = snapshot
         self.languages = languages
-        self._lists = [segment.lists for segment in snapshot.segments]
         self._words: dict[Hashable, Terms] = {}
         self._known: dict[Hashable, Matcher] = {}
 
@@ -31,23 +27,12 @@ class Lexicon:
 
     def forms(self, word: bytes) -> Terms:
         """The words that share the word's stem in any of the languages."""
-        if ("forms", word) in self._words:
-            return self._words["forms", word]
-        keys, spellings = [], {word}
-        for language in self.languages:
-            stem = stems([word], language)[0]
-            keys.append((stem_key(stem), language))
-            if stems([stem], language) == [stem]:
-                spellings.add(stem)
-        ordered = sorted(spellings)
-
-        def find(lists: PostingLists) -> list[int]:
-            ids = lists.dictionary.find(ordered)
-            for key, language in keys:
-                ids += lists.inflections(key, language)
-            return sorted(set(ids))
-
-        return self._terms(("forms", word), find)
+        if (key := ("forms", word)) not in self._words:
+            family = family_of(word, self.languages)
+            stored = families_of(self.snapshot, self.languages)
+            sums = [each.get(family.key) if each else None for each in stored]
+            self._words[key] = Terms(self.snapshot, lambda lists: lists.forms(family), sums)
+        return self._words[key]
 
     def whole(self, node: Node) -> Matcher:
         """What the node matches, less prefixes and misspellings."""
@@ -101,16 +86,14 @@ class Lexicon:
             return self.exact(word)
         forms = self.forms(word)
         if node.unfinished:
-            return forms.joined_with([each.dictionary.matching(text + "*") for each in self._lists])
+            return forms.joined_with(lambda lists: lists.dictionary.matching(text + "*"))
         if node.typos and token.span == node.length:
-            similar = (each.dictionary.similar(text, node.typos) for each in self._lists)
             return forms.joined_with(
-                [np.array([e[0] for e in found], np.int64) for found in similar]
+                lambda lists: [found[0] for found in lists.dictionary.similar(text, node.typos)]
             )
         return forms
 
-    def _terms(self, key: Hashable, find: Callable[[PostingLists], Array | list[int]]) -> Terms:
+    def _terms(self, key: Hashable, find: Finder) -> Terms:
         if key not in self._words:
-            ids = [np.asarray(find(lists), np.int64) for lists in self._lists]
-            self._words[key] = Terms(self.snapshot, ids)
+            self._words[key] = Terms(self.snapshot, find)
         return self._words[key]

@@ -17,6 +17,12 @@ class Postings(NamedTuple):
     """int64, ascending, distinct."""
     counts: Array
 
+    def take(self, places: Array) -> "Postings":
+        """Those at ascending indices."""
+        if len(places) == len(self.docs):
+            return self
+        return Postings(self.docs.take(places), self.counts.take(places))
+
 
 class Spans(NamedTuple):
     """Occurrences as `doc << POSITION_BITS | position` (int64), ordered by start."""
@@ -51,25 +57,3 @@ def united(pieces: list[Spans]) -> Spans:
     if repeats.any():
         return Spans(starts, stops).take(np.concatenate(([True], ~repeats)))
     return Spans(starts, stops)
-
-
-def summed(docs: Array, counts: Array, doc_count: int) -> Postings:
-    """Postings from documents in any order (uint32), adding up the counts of those that repeat."""
-    if (docs[1:] > docs[:-1]).all():
-        return Postings(docs.astype(np.int64), counts)
-    if len(docs) * 2 > doc_count:
-        totals = np.bincount(docs, counts)
-        docs = (totals > 0).nonzero()[0]
-        return Postings(docs, totals.take(docs).astype(np.uint32))
-    # The count rides in the low bits through the sort, which is twice as fast if 32 bits will do.
-    bits = 8 * counts.itemsize
-    keys: Array = docs.astype(np.uint32 if doc_count << bits <= 1 << 32 else np.uint64)
-    keys <<= bits
-    keys |= counts
-    keys.sort()
-    counts = keys.astype(counts.dtype)
-    keys >>= bits
-    firsts, repeats = run_starts(keys), (keys[1:] == keys[:-1]).nonzero()[0]
-    totals = counts.take(firsts).astype(np.uint32)
-    np.add.at(totals, repeats - np.arange(len(repeats)), counts[1:].take(repeats).astype(np.uint32))
-    return Postings(keys.take(firsts).astype(np.int64), totals)

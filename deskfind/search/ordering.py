@@ -4,18 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from deskfind.arrays import NONE, Array, joined
+from deskfind.arrays import NONE, Array, joined, largest
 from deskfind.index.segment import Segment
 from deskfind.index.snapshot import Snapshot
+from deskfind.search.scores import Scores
 
 _MANY = 1000
 
 
-def first_in_order(snapshot: Snapshot, docs: Array, scores: Array, sort: str, count: int) -> Array:
+def first_in_order(snapshot: Snapshot, docs: Array, scores: Scores, sort: str, count: int) -> Array:
     """The indices into ascending `docs` of the first `count` of them, in order (int64)."""
     keys = None
     if sort in ("relevance", "date", "size"):
-        keys = scores if sort == "relevance" else snapshot.column(sort).take(docs)
+        keys = scores.leading(count) if sort == "relevance" else snapshot.column(sort).take(docs)
     slots = _contenders(snapshot, docs, keys, sort, count)
     chosen = docs.take(slots)
     labels = snapshot.rows("address", chosen)
@@ -52,11 +53,11 @@ def _contenders(
     if keys is None:
         tied = np.arange(len(docs))
     else:
-        last = np.partition(keys, -count)[-count]
-        slots: Array = (keys >= last).nonzero()[0]
+        slots = largest(keys, count)
         if len(slots) <= 3 * count:
             return slots
-        is_ahead = keys.take(slots) > last
+        keys = keys.take(slots)
+        is_ahead = keys > keys.min()
         kept, tied = [slots[is_ahead]], slots[~is_ahead]
     for segment, _, own in snapshot.by_segment(docs.take(tied)):
         here, tied = tied[: len(own)], tied[len(own) :]

@@ -1,5 +1,6 @@
 """The parts of a score: for all hits at once while ranking, and for one hit in an explanation."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -67,6 +68,8 @@ class Contribution(NamedTuple):
     basis: Basis | None = None
     counts: Array | None = None
     lengths: Array | None = None
+    exact: "Callable[[Array], Contribution] | None" = None
+    """Set for a costly part, whose values are then ceilings. Gives it for ascending documents."""
 
     def among(self, scored: Array, wanted: Array) -> "Contribution":
         """The part for some of the scored documents, with slots that index those."""

@@ -66,7 +66,7 @@ def meaning_snippet(scoring: Scoring, doc: int) -> Snippet | None:
     return Snippet(text, tuple(m[:2] for m in marks), page, tuple(m[2] for m in marks), BY_MEANING)
 
 
-def reranked(scoring: Scoring, query: str, top: Array, scores: Array) -> Contribution:
+def reranked(scoring: Scoring, query: str, top: Array, best_score: float) -> Contribution:
     """A part for the `top` slots, from a model that reads query and passage together."""
     from deskfind.meaning.cross_encoder import load_cross_encoder
 
@@ -76,5 +76,5 @@ def reranked(scoring: Scoring, query: str, top: Array, scores: Array) -> Contrib
         for doc in scoring.docs.take(slots).tolist()
     ]
     logits = np.array([encoder.logit(query, text) for text in texts])
-    values = float(scores.max(initial=0)) / (1 + np.exp(-logits / 4))
+    values = best_score / (1 + np.exp(-logits / 4))
     return Contribution("reranked", "rerank", None, slots, values)

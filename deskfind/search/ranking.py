@@ -17,6 +17,7 @@ from deskfind.search.ordering import first_in_order
 from deskfind.search.parts import Part
 from deskfind.search.plan import Plan
 from deskfind.search.records import Clause, Explanation, Hit, Results, Snippet, Word
+from deskfind.search.scores import Scores
 from deskfind.search.scoring import Scoring
 from deskfind.search.snippets import snippets_for
 from deskfind.search.units import typed_text, units_of
@@ -45,20 +46,18 @@ class Ranking:
         self._scoring = scoring = Scoring(
             plan.matching, plan.root, self.units, self.docs, plan.options
         )
-        self._parts = MODELS[self.model](scoring) if self.total else []
-        self.scores = scoring.total(self._parts)
+        self.scores = Scores(scoring, MODELS[self.model](scoring) if self.total else [])
         self._order = NONE
         if plan.options.rerank and self.total and (asked := typed_text(plan.root)):
             from deskfind.search.passages import RERANKED, reranked
 
             top = first_in_order(self.snapshot, self.docs, self.scores, "relevance", RERANKED)
-            self._parts.append(reranked(scoring, asked, top, self.scores))
-            self.scores = scoring.total(self._parts)
+            self.scores.add(reranked(scoring, asked, top, float(self.scores.leading(1).max())))
 
     @cached_property
     def best_score(self) -> float:
         """The highest score, which sets one scale for all bars."""
-        return float(self.scores.max(initial=0))
+        return float(self.scores.leading(1).max(initial=0))
 
     def order(self, count: int) -> Array:
         """The slots of the first `count` hits, in order."""
@@ -137,6 +136,8 @@ class Ranking:
     def describe(self, slots: Array, *, snippets: bool = True) -> list[Hit]:
         """The hits in the given slots, in the given order."""
         hits: list[Hit] = []
+        if len(slots) > _HITS_PER_PASS:
+            self.scores.of(slots)  # Costly parts are cheaper in one go.
         for start in range(0, len(slots), _HITS_PER_PASS):
             some = slots[start : start + _HITS_PER_PASS]
             ascending = np.sort(some)
@@ -160,22 +161,18 @@ class Ranking:
 
     def _describe(self, slots: Array, with_snippets: bool) -> list[Hit]:
         snapshot, docs = self.snapshot, self.docs.take(slots)
-        parts: list[list[Part]] = [[] for _ in range(len(slots))]
-        for contribution in self._parts:
-            for index, part in contribution.parts(slots):
-                parts[index].append(part)
+        parts = self.scores.parts(slots)
         snippets = snippets_for(snapshot, self.units, docs) if with_snippets else {}
         if with_snippets and self._scoring.similarity:
             self._lead_with_meaning(snippets, docs, parts)
         offline = snapshot.offline.take(docs).tolist()
-        scores = self.scores.take(slots).tolist()
+        scores = self.scores.of(slots).tolist()
         hits: list[Hit] = []
         for segment, base, own in snapshot.by_segment(docs):
             columns = (segment.column(name).take(own).tolist() for name in ("kind", "size", "date"))
             rows = zip(own.tolist(), segment.ragged["address"].rows(own), *columns, strict=True)
             for doc, address, kind, size, date in rows:
                 (path, locator), index = parse_address(address), len(hits)
-                parts[index].sort(key=_largest_first)
                 hit = Hit(
                     path,
                     tuple(segment.details(doc)["inside"]) if locator else (),
@@ -190,7 +187,3 @@ class Ranking:
                 )
                 hits.append(hit)
         return hits
-
-
-def _largest_first(part: Part) -> float:
-    return -part.value

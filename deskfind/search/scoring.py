@@ -36,6 +36,8 @@ class Scoring:
         self.units = units
         self.telling_units = sum(not (unit.is_common or unit.origin) for unit in units)
         """How many units were typed that are not common words."""
+        self._restricted: dict[int, tuple[Array, Postings, Postings]] = {}
+        """By the id of the postings, which are held last so that it stays theirs."""
 
     def among(self, docs: Array) -> "Scoring":
         """The scoring of other documents for the same query."""
@@ -45,10 +47,10 @@ class Scoring:
         """The postings of the scored documents, and the slot of each in `docs`."""
         if postings.docs is self.docs:
             return np.arange(len(self.docs)), postings
-        slots, places = shared(self.docs, postings.docs)
-        if len(places) == len(postings.docs):
-            return slots, postings
-        return slots, Postings(postings.docs.take(places), postings.counts.take(places))
+        if id(postings) not in self._restricted:
+            slots, places = shared(self.docs, postings.docs)
+            self._restricted[id(postings)] = slots, postings.take(places), postings
+        return self._restricted[id(postings)][:2]
 
     def basis(self, field: Field, postings: Postings, weight: float) -> Basis:
         """BM25's basis for something with these postings, weighted by what the user has marked."""

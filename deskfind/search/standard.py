@@ -10,9 +10,9 @@ from deskfind.index.inversion import Field
 from deskfind.index.link_graph import LINKS, relative_ranks
 from deskfind.query import tree
 from deskfind.query.tree import Filter, Text
-from deskfind.search.doc_sets import both
+from deskfind.search.doc_sets import both, shared_places
 from deskfind.search.matchers import Matcher, has_neighbour
-from deskfind.search.occurrences import NO_POSTINGS
+from deskfind.search.occurrences import Postings
 from deskfind.search.parts import Basis, Contribution
 from deskfind.search.scoring import Scoring, unit_parts
 from deskfind.search.units import Unit, positive_leaves
@@ -85,17 +85,25 @@ def _nearness(scoring: Scoring, first: Unit, second: Unit) -> list[Contribution]
     """BM25 over the times that the rarer word has the other close by, at the commoner's rarity."""
     weight = scoring.options.weights.nearness * min(first.weight, second.weight)
     rare, frequent = sorted((first, second), key=lambda u: len(u.postings(Field.BODY, False).docs))
-    rare_docs = rare.postings(Field.BODY, False).docs
-    postings = frequent.postings(Field.BODY, False)
-    if not (weight and len(rare_docs)):
+    rare_postings, postings = rare.postings(Field.BODY, False), frequent.postings(Field.BODY, False)
+    if not (weight and len(rare_postings.docs)):
         return []
-    basis = scoring.basis(Field.BODY, postings, weight)
-    near = NO_POSTINGS
-    if len(docs := both(both(rare_docs, scoring.docs), postings.docs)):
-        spans, others = rare.whole.spans(Field.BODY, docs), frequent.whole.spans(Field.BODY, docs)
+    label, basis = f"{first.label} near {second.label}", scoring.basis(Field.BODY, postings, weight)
+
+    def part(among: Scoring, near: Postings) -> Contribution:
+        return among.bm25(label, "nearness", None, Field.BODY, near, basis)
+
+    # At best, every mention of the rarer word is near the other.
+    at_best = scoring.restrict(rare_postings)[1]
+    at_best = at_best.take(shared_places(at_best.docs, scoring.restrict(postings)[1].docs))
+
+    def exact(docs: Array) -> Contribution:
+        holders = both(docs, at_best.docs)
+        spans, others = (unit.whole.spans(Field.BODY, holders) for unit in (rare, frequent))
         near = spans.take(has_neighbour(spans, others, NEAR_DISTANCE)).postings()
-    label = f"{first.label} near {second.label}"
-    return [scoring.bm25(label, "nearness", None, Field.BODY, near, basis)]
+        return part(scoring.among(docs), near)
+
+    return [part(scoring, at_best)._replace(exact=exact)]
 
 
 def _links(scoring: Scoring) -> list[Contribution]:

@@ -1,130 +1,102 @@
-"""Reads the postings and positions of a set of words from every segment."""
+"""A set of words as a matcher: their postings and positions in every segment."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import groupby
 
 import numpy as np
 
-from deskfind.arrays import NONE, Array, distinct, joined, offsets
-from deskfind.index.inversion import SPAN_BITS, Field
-from deskfind.index.segment import Segment
+from deskfind.arrays import Array, distinct, joined, summed
+from deskfind.index.families import FamilyPostings
+from deskfind.index.inversion import Field
+from deskfind.index.postings import PostingLists
 from deskfind.index.snapshot import Snapshot
 from deskfind.search.matchers import Matcher
-from deskfind.search.occurrences import NO_SPANS, POSITION_BITS, Postings, Spans, summed
+from deskfind.search.occurrences import NO_SPANS, Postings, Spans
+from deskfind.search.term_lists import SegmentTerms, TermLists, numbered
 
-_SPAN_MASK = (1 << SPAN_BITS) - 1
-_FIELDS = tuple(Field)
-
-
-class _Slice:
-    """The postings of some terms of one field in one segment, term after term."""
-
-    def __init__(self, segment: Segment, base: int, terms: Array) -> None:
-        self.base, self.end = base, base + segment.count
-        self.terms = terms
-        self._lists = lists = segment.lists
-        starts, stops = lists.first_posting.take(terms), lists.first_posting.take(terms + 1)
-        self._posting_counts = stops - starts
-        self.docs = lists.docs.gather(starts, stops)
-        self.counts = lists.counts.gather(starts, stops)
-        self._first_gaps: Array | None = None
-
-    def positions(self, docs: Array) -> tuple[Array, Array | None]:
-        """The occurrences in some documents of the segment, and their spans unless all are 1."""
-        is_wanted = np.zeros(self.end - self.base, np.bool_)
-        is_wanted[docs - self.base] = True
-        chosen = is_wanted.take(self.docs).nonzero()[0]
-        if not len(chosen):
-            return NONE, None
-        counts, firsts = self.counts.take(chosen).astype(np.int64), self._gap_starts().take(chosen)
-        running = offsets(self._lists.gaps.gather(firsts, firsts + counts))
-        origins = (self.docs.take(chosen) + np.int64(self.base)) << POSITION_BITS
-        origins -= running.take(np.add.accumulate(counts) - counts)
-        starts = origins.repeat(counts)
-        starts += running[1:]
-        spans = self._lists.tags.take(self.terms) & _SPAN_MASK
-        if max(spans.tobytes()) == 1:
-            return starts, None
-        return starts, spans.repeat(self._posting_counts).take(chosen).repeat(counts)
-
-    def _gap_starts(self) -> Array:
-        """Where each posting's gaps start: after those of its term's earlier postings."""
-        if self._first_gaps is None:
-            first_position = self._lists.first_position
-            starts, stops = first_position.take(self.terms), first_position.take(self.terms + 1)
-            steps = np.empty(len(self.counts), np.int64)
-            steps[0], steps[1:] = starts[0], self.counts[:-1]
-            steps[np.add.accumulate(self._posting_counts[:-1], dtype=np.int64)] += (
-                starts[1:] - stops[:-1]
-            )
-            self._first_gaps = np.add.accumulate(steps, out=steps)
-        return self._first_gaps
+Finder = Callable[[PostingLists], Array | list[int]]
+"""Gives the ids of some words in a segment, ascending."""
 
 
 class Terms(Matcher):
     """Any of a set of words."""
 
-    def __init__(self, snapshot: Snapshot, word_ids: Sequence[Array]) -> None:
-        """`word_ids` has the words' ids in each segment, ascending."""
-        self._snapshot = snapshot
-        self._word_ids = word_ids
-        self._terms: dict[Field, list[tuple[int, Array]]] = {}
-        for index, ids in enumerate(word_ids):
-            if len(ids):
-                lists = snapshot.segments[index].lists
-                terms = lists.terms_of(ids)
-                fields = lists.tags.take(terms) >> SPAN_BITS
-                present = set(fields.tobytes())
-                for field in present:
-                    own = terms if len(present) == 1 else terms[fields == field]
-                    self._terms.setdefault(_FIELDS[field], []).append((index, own))
-        self._slices: dict[Field, list[_Slice]] = {}
-        super().__init__(frozenset(self._terms))
+    def __init__(
+        self, snapshot: Snapshot, find: Finder, sums: Sequence[FamilyPostings | None] = ()
+    ) -> None:
+        """`sums` has the words' postings for each segment that stores them added up.
 
-    def joined_with(self, word_ids: Sequence[Array]) -> "Terms":
+        There the words themselves are looked up only if their positions are asked for.
+        """
+        self._snapshot, self._find_words = snapshot, find
+        self._sums = sums or [None] * len(snapshot.segments)
+        self._word_ids: dict[PostingLists, Array] = {}
+        self._terms: dict[int, dict[Field, Array]] = {}
+        self._lists: dict[tuple[int, ...], TermLists] = {}
+        self._segments: dict[Field, list[int]] = {}
+        """Which segments have the words in each field."""
+        for index, own in enumerate(self._sums):
+            for field in own or self._terms_in(index):
+                self._segments.setdefault(field, []).append(index)
+        super().__init__(frozenset(self._segments))
+
+    def joined_with(self, find: Finder) -> "Terms":
         """The set with more words; this very set if it has them all."""
-        ids = [
-            distinct(np.concatenate(pair)) for pair in zip(self._word_ids, word_ids, strict=True)
-        ]
-        is_same = sum(map(len, ids)) == sum(map(len, self._word_ids))
-        return self if is_same else Terms(self._snapshot, ids)
+        every = (segment.lists for segment in self._snapshot.segments)
+        ids = {
+            lists: distinct(
+                np.concatenate((self._ids_in(lists), np.asarray(find(lists), np.int64)))
+            )
+            for lists in every
+        }
+        is_same = all(len(own) == len(self._ids_in(lists)) for lists, own in ids.items())
+        return self if is_same else Terms(self._snapshot, ids.__getitem__)
 
     def candidates(self, field: Field) -> Array:
         return self.postings(field).docs
 
     def spans(self, field: Field, docs: Array) -> Spans:
-        starts, widths, is_sorted = [], [], True
-        for piece in self._read(field):
-            first, end = docs.searchsorted((piece.base, piece.end)).tolist()
-            if first < end:
-                found = piece.positions(docs[first:end])
-                starts.append(found[0])
-                widths.append(found[1])
-                is_sorted &= len(piece.terms) == 1
-        if not starts:
+        if field not in self.fields or not len(docs):
             return NO_SPANS
-        if all(width is None for width in widths):
-            result = joined(starts)
-            if not is_sorted:
-                result.sort(kind="stable")
-            return Spans(result, result + 1)
-        # The span rides in the low bits through the sort; a snapshot has under 2**26 documents.
-        keys = [
-            s << SPAN_BITS | (1 if w is None else w) for s, w in zip(starts, widths, strict=True)
-        ]
-        result = np.sort(joined(keys), kind="stable")
-        return Spans(result >> SPAN_BITS, (result >> SPAN_BITS) + (result & _SPAN_MASK))
+        return self._read(field, self._segments[field]).spans(docs)
 
     def _find(self, field: Field) -> Postings:
-        pieces, snapshot = self._read(field), self._snapshot
-        docs = joined([piece.docs + np.uint32(piece.base) for piece in pieces])
-        found = summed(docs, joined([piece.counts for piece in pieces]), snapshot.count)
-        if snapshot.has_deletions and not (live := snapshot.live.take(found.docs)).all():
-            return Postings(found.docs[live], found.counts[live])
-        return found
+        snapshot, found = self._snapshot, []
+        for is_summed, group in groupby(self._segments[field], lambda at: bool(self._sums[at])):
+            indices = list(group)
+            if is_summed:
+                docs, counts = zip(
+                    *[s[field] for at in indices if (s := self._sums[at])], strict=True
+                )
+                found.append(
+                    (numbered(docs, [snapshot.bases[at] for at in indices]), joined(counts))
+                )
+            else:
+                lists = self._read(field, indices)
+                found.append(summed(lists.docs, lists.counts, snapshot.count))
+        postings = Postings(*map(joined, zip(*found, strict=True)))
+        if snapshot.has_deletions and not (live := snapshot.live.take(postings.docs)).all():
+            return Postings(postings.docs[live], postings.counts[live])
+        return postings
 
-    def _read(self, field: Field) -> list[_Slice]:
-        if field not in self._slices:
+    def _ids_in(self, lists: PostingLists) -> Array:
+        if lists not in self._word_ids:
+            self._word_ids[lists] = np.asarray(self._find_words(lists), np.int64)
+        return self._word_ids[lists]
+
+    def _terms_in(self, index: int) -> dict[Field, Array]:
+        if index not in self._terms:
+            lists = self._snapshot.segments[index].lists
+            self._terms[index] = lists.terms_of(ids) if len(ids := self._ids_in(lists)) else {}
+        return self._terms[index]
+
+    def _read(self, field: Field, indices: list[int]) -> TermLists:
+        if (key := (field, *indices)) not in self._lists:
             segments, bases = self._snapshot.segments, self._snapshot.bases
-            own = self._terms.get(field, ())
-            self._slices[field] = [_Slice(segments[at], bases[at], terms) for at, terms in own]
-        return self._slices[field]
+            self._lists[key] = TermLists(
+                [
+                    SegmentTerms(segments[at].lists, bases[at], self._terms_in(at)[field])
+                    for at in indices
+                ]
+            )
+        return self._lists[key]

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from itertools import compress
 from operator import ne
+from typing import NamedTuple
 
 import numpy as np
 import Stemmer
@@ -83,3 +84,22 @@ def stem_keys(words: Sequence[bytes], language: str) -> Array:
     hashes = map(xxh3_64_intdigest, compress(found, inflected))
     keys[np.array(inflected, np.bool_)] = np.fromiter(hashes, np.uint64)
     return keys
+
+
+class Family(NamedTuple):
+    """The words that share a stem with some word, in any of several languages."""
+
+    key: int
+    """The same for all words that have this family."""
+    spellings: list[bytes]
+    """The word, and the stems that are words of the family themselves, ascending."""
+    stem_keys: dict[str, int]
+    """By language."""
+
+
+def family_of(word: bytes, languages: Sequence[str]) -> Family:
+    """What it takes to find a folded word's forms."""
+    found = {language: stems([word], language)[0] for language in languages}
+    spellings = {stem for language, stem in found.items() if stems([stem], language) == [stem]}
+    keys = {language: stem_key(stem) for language, stem in found.items()}
+    return Family(stem_key(b" ".join(found.values()) or word), sorted({word, *spellings}), keys)

@@ -1,0 +1,95 @@
+"""The postings of frequent words with all their forms added up, which a search would else do.
+
+Each large segment gets such a file once it has settled. Searches give the same answers without.
+"""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+import numpy as np
+
+from deskfind.arrays import Array, joined, narrowed, summed
+from deskfind.index.columns import Ragged, ragged_sections
+from deskfind.index.inversion import Field
+from deskfind.index.sections import SectionFile, Sections
+from deskfind.index.segment import Segment
+from deskfind.index.snapshot import Snapshot
+from deskfind.text.stemming import family_of
+
+SMALLEST_SEGMENT = 20_000
+"""With fewer documents, adding up takes too little time to be worth the space."""
+FREQUENT = 512
+"""A family is stored if one of its words has this many postings in the segment."""
+_FIELDS = tuple(Field)
+
+FamilyPostings = dict[Field, tuple[Array, Array]]
+"""For each field that has any: the segment's documents (ascending, distinct) and their counts."""
+
+
+def family_role(segment: str, languages: Sequence[str] = ()) -> str:
+    """The role in the manifest of a named segment's file; without languages, how they all start."""
+    return f"{segment}/families {' '.join(languages)}"
+
+
+def lacking_families(snapshot: Snapshot, languages: Sequence[str]) -> list[str]:
+    """The names of the segments that should have a file and do not."""
+    large = (segment.name for segment in snapshot.segments if segment.count >= SMALLEST_SEGMENT)
+    return [name for name in large if family_role(name, languages) not in snapshot.extras]
+
+
+def family_sections(segment: Segment, languages: Sequence[str]) -> Sections:
+    """A row for each field of each family, in the order of their keys."""
+    lists = segment.lists
+    sizes = np.diff(lists.first_posting.take(lists.first_term.whole()))
+    frequent = (sizes >= FREQUENT).nonzero()[0].tolist()
+    words = (lists.dictionary.words(range(word, word + 1))[0] for word in frequent)
+    families = {family.key: family for family in (family_of(word, languages) for word in words)}
+    keys: list[int] = []
+    docs, counts = [], []
+    lengths = np.zeros((len(families), len(Field)), np.int64)
+    for key in sorted(families):
+        by_field = lists.terms_of(np.array(lists.forms(families[key])))
+        if all(len(terms) == 1 for terms in by_field.values()):
+            continue
+        for field in sorted(by_field):
+            found = lists.postings(by_field[field])
+            holders, totals = summed(found.docs, found.counts, segment.count)
+            docs.append(holders.astype(found.docs.dtype))
+            counts.append(narrowed(totals))
+            lengths[len(keys), field] = len(holders)
+        keys.append(key)
+    return {
+        "keys": [np.array(keys, np.uint64)],
+        "counts": [joined(counts)],
+        **ragged_sections("docs", docs, lengths[: len(keys)].ravel()),
+    }
+
+
+class Families:
+    """Reads what `family_sections` stored."""
+
+    def __init__(self, file: SectionFile) -> None:
+        self._keys = file["keys"].whole().data
+        self._docs, self._counts = Ragged(file, "docs"), file["counts"]
+
+    def get(self, key: int) -> FamilyPostings | None:
+        """The postings of the family with this key, if they are stored."""
+        index = bisect_left(self._keys, key)
+        if index == len(self._keys) or self._keys[index] != key:
+            return None
+        bounds = self._docs.bounds[index * len(Field) :][: len(Field) + 1].tolist()
+        return {
+            field: (self._docs.values.slice(start, stop), self._counts.slice(start, stop))
+            for field, start, stop in zip(_FIELDS, bounds, bounds[1:], strict=False)
+            if start < stop
+        }
+
+
+def families_of(snapshot: Snapshot, languages: Sequence[str]) -> list[Families | None]:
+    """For each segment, its stored families."""
+
+    def opened() -> list[Families | None]:
+        files = (snapshot.extras.get(family_role(s.name, languages)) for s in snapshot.segments)
+        return [Families(file) if file else None for file in files]
+
+    return snapshot.derived(("families", *languages), opened)
