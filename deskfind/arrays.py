@@ -2,16 +2,30 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 
 Array = np.ndarray[Any, np.dtype[Any]]
+Numbers = Array | list[int]
+"""Many numbers are quicker to work with as an array, and a few as a list."""
 
 NONE: Array = np.empty(0, np.int64)
+MIXER = np.uint64(0x9E3779B97F4A7C15)
+"""Multiplying by it spreads any 64-bit number over the high bits."""
 
 _SLICE_COST = 200
 """Taking one slice costs about as much as copying this many items by index."""
+
+
+@cache
+def keep_freed_memory() -> None:
+    """Has glibc reuse the memory of large arrays, where it would pay in page faults for each.
+
+    It keeps twice as much as the largest block that it has been given back: see mallopt(3).
+    """
+    np.empty(16 << 20, np.uint8)
 
 
 def offsets(lengths: Array) -> Array:
@@ -71,6 +85,28 @@ def locate(ascending: Array, wanted: Array) -> tuple[Array, Array]:
     places = ascending.searchsorted(wanted)
     found: Array = ascending.take(places, mode="clip") == wanted
     return found, places[found]
+
+
+def may_be_among(values: Array, wanted: Array) -> Array:
+    """The indices of the 64-bit values that are wanted, and of a few others, found by a table."""
+    bits = min((6 * len(wanted) + len(values) + 1).bit_length(), 24)
+    table = np.zeros(1 << bits, np.bool_)
+
+    def slots(keys: Array) -> Array:
+        mixed = keys.view(np.uint64) * MIXER
+        mixed >>= 64 - bits
+        return mixed.view(np.int64)
+
+    table[slots(wanted)] = True
+    return table.take(slots(values)).nonzero()[0]
+
+
+def is_among(values: Array, wanted: Array) -> Array:
+    """Which of the 64-bit values are wanted (bool). Neither need be in order."""
+    result = np.zeros(len(values), np.bool_)
+    if len(candidates := may_be_among(values, wanted)):
+        result[candidates] = locate(np.sort(wanted), values.take(candidates))[0]
+    return result
 
 
 def joined(pieces: Sequence[Array]) -> Array:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from deskfind.arrays import Array, joined, narrowed, offsets, spread
+from deskfind.arrays import Array, narrowed, offsets, spread
 from deskfind.index.compression import compress, decompress
 from deskfind.index.sections import SectionFile, Sections
 
@@ -13,7 +13,6 @@ _BLOCK_BITS = 11
 _BLOCK = 1 << _BLOCK_BITS
 _ZEROS = bytes(_BLOCK)
 _WIDTHS = (1, 1, 2, 4)
-_FEW_RANGES = 12
 
 
 def ragged_sections(name: str, pieces: list[Array], lengths: Array) -> Sections:
@@ -53,10 +52,10 @@ class Ragged:
 
     def rows(self, indices: Array | None = None) -> list[bytes]:
         """The given rows of bytes, or all of them."""
+        if indices is not None and len(indices) * 20 < len(self):
+            return list(map(bytes, self.views(indices.tolist())))
         starts, stops = self.bounds[:-1], self.bounds[1:]
         if indices is not None:
-            if len(indices) * 20 < len(self):
-                return list(map(bytes, self.views(indices.tolist())))
             starts, stops = starts.take(indices), stops.take(indices)
         data = self.values.whole().tobytes()
         return [data[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
@@ -119,11 +118,9 @@ class Packed:
 
     def gather(self, starts: Array, stops: Array) -> Array:
         """Ascending ranges, end to end."""
-        if not (len(starts) and self._has_highs(int(starts[0]), int(stops[-1]))):
-            return self._lows.gather(starts, stops)
-        if len(starts) > _FEW_RANGES:
+        if len(starts) and self._has_highs(int(starts[0]), int(stops[-1])):
             return self.take(spread(starts, stops))
-        return joined(list(map(self.slice, starts.tolist(), stops.tolist())))
+        return self._lows.gather(starts, stops)
 
     def take(self, indices: Array) -> Array:
         """The numbers at ascending indices (int64), of which there are some."""

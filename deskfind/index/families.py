@@ -48,13 +48,13 @@ def family_sections(segment: Segment, languages: Sequence[str]) -> Sections:
     docs, counts = [], []
     lengths = np.zeros((len(families), len(Field)), np.int64)
     for key in sorted(families):
-        by_field = lists.terms_of(np.array(lists.forms(families[key])))
-        if all(len(terms) == 1 for terms in by_field.values()):
+        by_field = lists.terms_of(lists.forms(families[key]))
+        if all(len(ranges.terms) == 1 for ranges in by_field.values()):
             continue
         for field in sorted(by_field):
-            found = lists.postings(by_field[field])
-            holders, totals = summed(found.docs, found.counts, segment.count)
-            docs.append(holders.astype(found.docs.dtype))
+            own_docs, own_counts = map(joined, lists.postings(by_field[field]))
+            holders, totals = summed(own_docs, own_counts, segment.count)
+            docs.append(holders.astype(own_docs.dtype))
             counts.append(narrowed(totals))
             lengths[len(keys), field] = len(holders)
         keys.append(key)
@@ -77,12 +77,12 @@ class Families:
         index = bisect_left(self._keys, key)
         if index == len(self._keys) or self._keys[index] != key:
             return None
-        bounds = self._docs.bounds[index * len(Field) :][: len(Field) + 1].tolist()
-        return {
-            field: (self._docs.values.slice(start, stop), self._counts.slice(start, stop))
-            for field, start, stop in zip(_FIELDS, bounds, bounds[1:], strict=False)
-            if start < stop
-        }
+        found, (start, *stops) = {}, self._docs.edges[index * len(_FIELDS) :][: len(_FIELDS) + 1]
+        for field, stop in zip(_FIELDS, stops, strict=True):
+            if start < stop:
+                found[field] = self._docs.values.slice(start, stop), self._counts.slice(start, stop)
+                start = stop
+        return found
 
 
 def families_of(snapshot: Snapshot, languages: Sequence[str]) -> list[Families | None]:

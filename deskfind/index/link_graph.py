@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from deskfind.arrays import NONE, Array, distinct, locate, narrowed
+from deskfind.arrays import NONE, Array, distinct, is_among, locate, narrowed
 from deskfind.index.record import Flag
 from deskfind.index.sections import Sections
 from deskfind.index.segment import Segment
-from deskfind.index.snapshot import Snapshot, is_among
+from deskfind.index.snapshot import Snapshot
 
 LINKS = "links"
 """The role of the graph's file in the manifest."""

@@ -97,7 +97,7 @@ class Manifest(NamedTuple):
 
 def read_manifest_bytes(folder: Path) -> bytes:
     """The newest manifest as it is stored; empty where nothing was ever committed."""
-    stored = durable.read(os.path.join(folder, MANIFEST))
+    stored = durable.read(f"{folder}{os.sep}{MANIFEST}")
     return b"" if stored is None else stored or b"?"
 
 

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deskfind.arrays import Array, joined, narrowed, offsets, run_lengths, run_starts, spread
+from deskfind.arrays import (
+    Array,
+    Numbers,
+    joined,
+    narrowed,
+    offsets,
+    run_lengths,
+    run_starts,
+    spread,
+)
 from deskfind.index.columns import Packed, PackedWriter
 from deskfind.index.dictionary import BLOCK, Dictionary, DictionaryWriter
 from deskfind.index.inversion import SPAN_BITS, TAG_BITS, Field, Lists
@@ -14,6 +23,7 @@ from deskfind.index.sections import SectionFile, Sections
 from deskfind.text.stemming import Family, stem_keys
 
 _FIELDS = tuple(Field)
+_FEW_WORDS = 12
 
 
 def posting_sections(ranges: Iterable[Lists], languages: Sequence[str], docs: int) -> Sections:
@@ -52,13 +62,12 @@ def _stem_table(keys: Array) -> tuple[Array, Array]:
     return keys.take(ids).astype(np.uint64), narrowed(ids)
 
 
-class TermPostings(NamedTuple):
-    """The postings of some terms of a segment, term after term."""
+class TermRanges(NamedTuple):
+    """Ascending terms of one field, and where the postings of each start and stop."""
 
-    docs: Array
-    counts: Array
-    sizes: Array
-    """How many postings each term has."""
+    terms: Numbers
+    starts: Numbers
+    stops: Numbers
 
 
 class PostingLists:
@@ -106,18 +115,28 @@ class PostingLists:
             self._stem_tables[language] = table
         return self._stem_tables[language]
 
-    def terms_of(self, word_ids: Array) -> dict[Field, Array]:
-        """The term ids of ascending word ids (int64, ascending), for each field that has any."""
-        terms = spread(self.first_term.take(word_ids), self.first_term.take(word_ids + 1))
-        fields = self.tags.take(terms) >> SPAN_BITS
-        present = set(fields.tobytes())
-        return {_FIELDS[f]: terms if len(present) == 1 else terms[fields == f] for f in present}
+    def terms_of(self, word_ids: Numbers) -> dict[Field, TermRanges]:
+        """The terms of ascending words, for each field that has any."""
+        if len(word_ids) > _FEW_WORDS:
+            return self._terms_of_many(np.asarray(word_ids))
+        found: dict[Field, tuple[list[int], list[int], list[int]]] = {}
+        for word in map(int, word_ids):
+            first, end = self.first_term.view(word, word + 2)
+            bounds = self.first_posting.view(first, end + 1)
+            for index, tag in enumerate(self.tags.view(first, end)):
+                terms, starts, stops = found.setdefault(_FIELDS[tag >> SPAN_BITS], ([], [], []))
+                terms.append(first + index)
+                starts.append(bounds[index])
+                stops.append(bounds[index + 1])
+        return {field: TermRanges(*own) for field, own in found.items()}
 
-    def postings(self, terms: Array) -> TermPostings:
-        """The postings of ascending terms."""
-        starts, stops = self.first_posting.take(terms), self.first_posting.take(terms + 1)
-        docs, counts = self.docs.gather(starts, stops), self.counts.gather(starts, stops)
-        return TermPostings(docs, counts, stops - starts)
+    def postings(self, ranges: TermRanges) -> tuple[list[Array], list[Array]]:
+        """The documents and the counts of some terms, term after term, each in pieces."""
+        _, starts, stops = ranges
+        if isinstance(starts, list) or isinstance(stops, list):
+            docs, counts = self.docs.slice, self.counts.slice
+            return list(map(docs, starts, stops)), list(map(counts, starts, stops))
+        return [self.docs.gather(starts, stops)], [self.counts.gather(starts, stops)]
 
     def block_sizes(self) -> Array:
         """How many positions the words of each dictionary block have (int64)."""
@@ -141,6 +160,12 @@ class PostingLists:
             counts=self.counts.slice(int(postings[0]), int(postings[-1])),
             gaps=self.gaps.slice(int(positions[0]), int(positions[-1])),
         )
+
+    def _terms_of_many(self, word_ids: Array) -> dict[Field, TermRanges]:
+        every = spread(self.first_term.take(word_ids), self.first_term.take(word_ids + 1))
+        fields, bounds = self.tags.take(every) >> SPAN_BITS, self.first_posting.take
+        by_field = {_FIELDS[f]: every[fields == f] for f in np.bincount(fields).nonzero()[0]}
+        return {f: TermRanges(own, bounds(own), bounds(own + 1)) for f, own in by_field.items()}
 
     def _stem_keys(self, ids: range, language: str) -> Array:
         keys, owners = self.stem_table(language)

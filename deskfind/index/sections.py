@@ -14,12 +14,11 @@ from typing import BinaryIO
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from deskfind.arrays import Array, gather
+from deskfind.arrays import Array, Numbers, gather
 from deskfind.errors import DamagedIndexError
 
 PAGE = 1 << 15
 _ALIGNMENT = 8
-_SMALL = 8 * PAGE
 
 Sections = dict[str, list[Array]]
 """Arrays by name, each given as one or more pieces."""
@@ -56,7 +55,8 @@ class SectionFile:
             raise DamagedIndexError(name)
         pages = -(-self._size // PAGE)
         self._sums = np.frombuffer(tail, "<u8", pages)
-        self._verified = bytearray(pages)
+        self.verified = bytearray(pages)
+        """For each page, whether it has been found sound."""
         self._contents: dict[str, tuple[int, int, str]] = json.loads(tail[8 * pages : -8])
 
     @classmethod
@@ -82,20 +82,14 @@ class SectionFile:
     def __getitem__(self, name: str) -> "Section":
         return Section(self, *self._contents[name])
 
-    def is_verified(self, start: int, stop: int) -> bool:
-        """Whether all of a range of bytes has been verified."""
-        return self._verified.find(0, start // PAGE, -(-stop // PAGE)) < 0
-
-    def verify(self, start: int = 0, stop: int | None = None) -> bool:
-        """Raises DamagedIndexError unless a range is as it was written. False if that was known."""
-        has_read = False
+    def verify(self, start: int = 0, stop: int | None = None) -> None:
+        """Raises DamagedIndexError unless a range of bytes is as it was written."""
         page, end = start // PAGE, -(-(self._size if stop is None else stop) // PAGE)
-        while (page := self._verified.find(0, page, end)) >= 0:
+        while (page := self.verified.find(0, page, end)) >= 0:
             content = memoryview(self.data)[page * PAGE : min((page + 1) * PAGE, self._size)]
             if xxh3_64_intdigest(content) != self._sums[page]:
                 raise DamagedIndexError(self.name)
-            self._verified[page] = has_read = True
-        return has_read
+            self.verified[page] = True
 
     def release(self) -> None:
         """Lets the system take back the pages read so far, so a long pass holds few of them."""
@@ -111,46 +105,40 @@ class Section:
         self._offset = offset
         self._values = np.frombuffer(file.data, dtype, count, offset)
         self._view = self._values.data
-        self._is_verified = False
+        self._width = self._values.itemsize
+        self._find_page = file.verified.find
 
     def __len__(self) -> int:
         return len(self._values)
 
     def whole(self) -> Array:
         """The entire array."""
-        if not self._is_verified:
-            self._file.verify(self._offset, self._offset + self._values.nbytes)
-            self._is_verified = True
+        self._verify(0, len(self._values))
         return self._values
 
     def slice(self, start: int, stop: int) -> Array:
         """One range of the array."""
-        return self._trusted(start, stop)[start:stop]
+        self._verify(start, stop)
+        return self._values[start:stop]
 
     def view(self, start: int, stop: int) -> memoryview:
         """One range of the array, as a memoryview."""
-        if not self._is_verified:
-            self._trusted(start, stop)
+        self._verify(start, stop)
         return self._view[start:stop]
 
-    def take(self, indices: Array) -> Array:
+    def take(self, indices: Numbers) -> Array:
         """The items at ascending indices."""
-        if self._is_verified or not len(indices):
-            return self._values.take(indices)
-        return self._trusted(int(indices[0]), int(indices[-1]) + 1).take(indices)
+        if len(indices):
+            self._verify(int(indices[0]), int(indices[-1]) + 1)
+        return self._values.take(indices)
 
     def gather(self, starts: Array, stops: Array) -> Array:
         """Ascending ranges of the array, end to end."""
-        if self._is_verified or not len(starts):
-            return gather(self._values, starts, stops)
-        return gather(self._trusted(int(starts[0]), int(stops[-1])), starts, stops)
+        if len(starts):
+            self._verify(int(starts[0]), int(stops[-1]))
+        return gather(self._values, starts, stops)
 
-    def _trusted(self, start: int, stop: int) -> Array:
-        if self._is_verified or self._values.nbytes <= _SMALL:
-            return self.whole()
-        width = self._values.itemsize
-        if self._file.verify(self._offset + start * width, self._offset + stop * width):
-            self._is_verified = self._file.is_verified(
-                self._offset, self._offset + self._values.nbytes
-            )
-        return self._values
+    def _verify(self, start: int, stop: int) -> None:
+        start, stop = self._offset + start * self._width, self._offset + stop * self._width
+        if self._find_page(0, start // PAGE, (stop - 1) // PAGE + 1) >= 0:
+            self._file.verify(start, stop)

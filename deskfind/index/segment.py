@@ -55,6 +55,11 @@ class Segment(Deriving):
         """What the `folder` column indexes: ascending, each ending in a separator."""
         return list(map(decode_path, Ragged(self.file, "folders").rows()))
 
+    @cached_property
+    def facts(self) -> tuple[memoryview, ...]:
+        """The kinds, sizes and dates, for reading one at a time."""
+        return tuple(self.column(name).data for name in ("kind", "size", "date"))
+
     def below(self, prefixes: list[str]) -> Array:
         """Which documents lie in or below the folders, each given with its separator (bool)."""
         inside = np.zeros(len(self.folders), np.bool_)

@@ -6,12 +6,13 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import accumulate
+from operator import eq
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from deskfind.arrays import Array, joined, locate
+from deskfind.arrays import Array, is_among, joined
 from deskfind.errors import DamagedIndexError
 from deskfind.index.derived import Deriving
 from deskfind.index.inversion import Field
@@ -141,18 +142,6 @@ class Snapshot(Deriving):
         return self.each(lambda segment: segment.below(prefixes))
 
 
-def is_among(hashes: Array, wanted: Array) -> Array:
-    """Which of the uint64 hashes are wanted (bool). A table of low bits rules most of them out."""
-    table = np.zeros(1 << min(len(wanted).bit_length() + 8, 24), np.bool_)
-    mask = len(table) - 1
-    table[wanted.view(np.int64) & mask] = True
-    result = table.take(hashes.view(np.int64) & mask)
-    candidates = result.nonzero()[0]
-    if len(candidates):
-        result[candidates] = locate(np.sort(wanted), hashes.take(candidates))[0]
-    return result
-
-
 class SnapshotSource:
     """Gives the newest commit, whichever process made it."""
 
@@ -162,6 +151,7 @@ class SnapshotSource:
         self._stored = b""
         self._snapshot = Snapshot(folder, Manifest(), {})
         self._change_times: dict[str, int] = {}
+        """By path, for each file of the snapshot."""
 
     def newest(self) -> Snapshot:
         """The snapshot of the last commit; the same object while that stands."""
@@ -178,19 +168,22 @@ class SnapshotSource:
                     return self._snapshot
 
     def _load(self, stored: bytes) -> None:
-        manifest = self._snapshot.manifest if stored == self._stored else parse_manifest(stored)
-        times = {entry.name: change_time(self._folder, entry.name) for entry in manifest.entries}
-        if stored != self._stored or times != self._change_times:
-            # A file that was written to is opened afresh, so that its pages are verified again.
-            files = self._snapshot.open_files()
-            known = {n: f for n, f in files.items() if times.get(n) == self._change_times[n]}
-            self._snapshot = Snapshot(self._folder, manifest, known)
-            self._stored, self._change_times = stored, times
+        times = self._change_times
+        if stored == self._stored and all(map(eq, map(change_time, times), times.values())):
+            return
+        manifest = parse_manifest(stored)
+        paths = {entry.name: os.path.join(self._folder, entry.name) for entry in manifest.entries}
+        now = {path: change_time(path) for path in paths.values()}
+        # A file that was written to is opened afresh, so that its pages are verified again.
+        unchanged = {name for name, path in paths.items() if now[path] == times.get(path)}
+        known = {name: f for name, f in self._snapshot.open_files().items() if name in unchanged}
+        self._snapshot = Snapshot(self._folder, manifest, known)
+        self._stored, self._change_times = stored, now
 
 
-def change_time(folder: Path, name: str) -> int:
+def change_time(path: str | Path) -> int:
     """When an index file was last touched; 0 if it is missing."""
     try:
-        return os.stat(f"{folder}{os.sep}{name}").st_ctime_ns
+        return os.stat(path).st_ctime_ns
     except FileNotFoundError:
         return 0

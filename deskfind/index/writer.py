@@ -121,7 +121,7 @@ class IndexWriter:
         return not all(checked.values())
 
     def _checked(self, entry: Entry, thorough: bool) -> Entry | None:
-        changed = change_time(self._folder, entry.name)
+        changed = change_time(self._folder / entry.name)
         try:
             file = entry.open(self._folder)
             if thorough or changed != entry.changed:

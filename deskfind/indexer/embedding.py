@@ -8,10 +8,10 @@ from itertools import islice
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from deskfind.arrays import Array
+from deskfind.arrays import Array, is_among
 from deskfind.index import merge_policy
 from deskfind.index.manifest import Entry
-from deskfind.index.snapshot import Snapshot, is_among
+from deskfind.index.snapshot import Snapshot
 from deskfind.index.writer import IndexWriter
 from deskfind.indexer.handover import Progress
 from deskfind.indexer.jobs import Context, ExtraJob, Outcome, Pulse

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from deskfind.arrays import Array
+from deskfind.arrays import Array, is_among
 from deskfind.index.record import decode_path
-from deskfind.index.snapshot import Snapshot, is_among
+from deskfind.index.snapshot import Snapshot
 from deskfind.index.writer import IndexWriter
 from deskfind.indexer import leftovers
 from deskfind.indexer.embedding import VectorKeeper

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from deskfind.arrays import keep_freed_memory
 from deskfind.errors import DamagedIndexError, QueryError
 from deskfind.index.manifest import parse_manifest, read_manifest_bytes
 from deskfind.index.snapshot import Snapshot, SnapshotSource
@@ -42,6 +43,7 @@ class Library:
 
     def __init__(self, home: AnyPath | None = None) -> None:
         """Without `home`: the folder in DESKFIND_HOME, or else the platform's usual folders."""
+        keep_freed_memory()
         self.home = Home(home)
         self.searches = Searches(self.home.searches)
         self.grades = Grades(self.home.grades)

@@ -12,12 +12,12 @@ _CLEARED_PER_STEP = 48
 """So many bytes of a table are cleared in the time of one such step."""
 
 
-def places_of(docs: Array, wanted: Array) -> Array:
-    """Where documents in any order are in the wanted set."""
-    if not len(wanted):
+def places_of(docs: Array, wanted: Array, limit: int | None = None) -> Array:
+    """Where documents in any order are in the wanted set. Given a limit, that needs no order."""
+    if not (len(docs) and len(wanted)):
         return NONE
     # The last entry stays False, and stands for all documents past the set.
-    table = np.zeros(wanted[-1] + 2, np.bool_)
+    table = np.zeros(limit or wanted[-1] + 2, np.bool_)
     table[wanted] = True
     return table.take(docs, mode="clip").nonzero()[0]
 
@@ -62,7 +62,7 @@ def either(sets: Sequence[Array]) -> Array:
         return sets[0] if sets else NONE
     *others, largest = sets
     other_count, size = sum(map(len, others)), max(int(docs[-1]) for docs in sets) + 1
-    if other_count * 8 <= len(largest):
+    if other_count * 16 <= len(largest):
         # A word's few names and titles seldom add a file to its bodies, and then nothing is made.
         extra = without(either(others), largest)
         return _merged([largest, extra]) if len(extra) else largest

@@ -55,7 +55,7 @@ class Lexicon:
             if node not in self._known:
                 self._known[node] = Nearness(members, node.distance)
             return self._known[node]
-        return Choice(members) if isinstance(node, Or) else members[0]
+        return Choice(self.snapshot, members) if isinstance(node, Or) else members[0]
 
     def dimension(self, node: Node) -> Hashable:
         """What the node counts as in a vector of stems."""

@@ -8,19 +8,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from deskfind.arrays import Array, distinct, joined, locate, spread
+from deskfind.arrays import Array, distinct, joined, locate, may_be_among, spread
 from deskfind.index.inversion import Field
-from deskfind.search.doc_sets import both, either
+from deskfind.index.snapshot import Snapshot
+from deskfind.search.doc_sets import places_of
 from deskfind.search.occurrences import NO_POSTINGS, NO_SPANS, Postings, Spans, united
 
 _FARTHEST = (1 << 31) - 1
 """No distance reaches into the next document, as no document has this many words."""
+_MANY_SPANS = 1000
+"""From here on, ruling most spans out by a table is quicker than searching for each."""
 
 
 class Matcher(ABC):
     """Something that occurs at positions in a field."""
 
-    def __init__(self, fields: frozenset[Field]) -> None:
+    def __init__(self, snapshot: Snapshot, fields: frozenset[Field]) -> None:
+        self.snapshot = snapshot
         self.fields = fields
         """It occurs in no other fields."""
         self._postings: dict[Field, Postings] = {}
@@ -30,20 +34,31 @@ class Matcher(ABC):
         if field not in self.fields:
             return NO_POSTINGS
         if field not in self._postings:
-            self._postings[field] = self._find(field)
+            found = self._find(field)
+            if (
+                self.snapshot.has_deletions
+                and not (live := self.snapshot.live.take(found.docs)).all()
+            ):
+                found = Postings(found.docs[live], found.counts[live])
+            self._postings[field] = found
         return self._postings[field]
 
     @abstractmethod
     def candidates(self, field: Field) -> Array:
-        """The live documents that it may occur in, found without reading positions."""
+        """The documents that it may occur in, going by postings alone: in any order, some twice."""
 
     @abstractmethod
     def spans(self, field: Field, docs: Array) -> Spans:
         """Its occurrences in the given ascending documents."""
 
     def _find(self, field: Field) -> Postings:
+        """The postings, of deleted documents too."""
         docs = self.candidates(field)
-        return self.spans(field, docs).postings() if len(docs) else NO_POSTINGS
+        return self.spans(field, distinct(docs)).postings() if len(docs) else NO_POSTINGS
+
+    def _common(self, first: Array, second: Array) -> Array:
+        fewer, more = sorted((first, second), key=len)
+        return more.take(places_of(more, fewer, self.snapshot.count))
 
 
 class Step(NamedTuple):
@@ -63,17 +78,17 @@ class Phrase(Matcher):
         reached = {0: frozenset(Field)}
         for start, stop, matcher in steps:
             reached[stop] = reached.get(stop, frozenset()) | (reached[start] & matcher.fields)
-        super().__init__(reached[self._end])
+        super().__init__(steps[0].matcher.snapshot, reached[self._end])
 
     def candidates(self, field: Field) -> Array:
         arrivals: dict[int, list[Array]] = {}
         for start, stop, matcher in self._steps:
-            docs = either(arrivals[start]) if start else None
+            docs = joined(arrivals[start]) if start else None
             if docs is None or len(docs):
                 own = matcher.candidates(field)
-                docs = own if docs is None else both(docs, own)
+                docs = own if docs is None else self._common(docs, own)
             arrivals.setdefault(stop, []).append(docs)
-        return either(arrivals[self._end])
+        return joined(arrivals[self._end])
 
     def spans(self, field: Field, docs: Array) -> Spans:
         arrivals: dict[int, list[Spans]] = {}
@@ -90,6 +105,8 @@ class Phrase(Matcher):
 
 def _followed(first: Spans, second: Spans) -> Spans:
     """Each of `first` joined to each of `second` that starts where it stops."""
+    if len(first.stops) > _MANY_SPANS and len(first.stops) * 8 > len(second.starts):
+        first = first.take(may_be_among(first.stops, second.starts))
     found, places = locate(second.starts, first.stops)
     starts = first.starts[found]
     if len(places) and (second.starts[1:] == second.starts[:-1]).any():
@@ -101,12 +118,12 @@ def _followed(first: Spans, second: Spans) -> Spans:
 class Choice(Matcher):
     """Any of several."""
 
-    def __init__(self, choices: Sequence[Matcher]) -> None:
-        super().__init__(frozenset().union(*(choice.fields for choice in choices)))
+    def __init__(self, snapshot: Snapshot, choices: Sequence[Matcher]) -> None:
+        super().__init__(snapshot, frozenset().union(*(choice.fields for choice in choices)))
         self._choices = choices
 
     def candidates(self, field: Field) -> Array:
-        return either([choice.candidates(field) for choice in self._choices])
+        return joined([choice.candidates(field) for choice in self._choices])
 
     def spans(self, field: Field, docs: Array) -> Spans:
         return united([choice.spans(field, docs) for choice in self._choices])
@@ -116,11 +133,12 @@ class Nearness(Matcher):
     """Several in any order, with few other words among them. Its spans are those that take part."""
 
     def __init__(self, members: Sequence[Matcher], distance: int) -> None:
-        super().__init__(frozenset(Field).intersection(*(member.fields for member in members)))
+        fields = frozenset(Field).intersection(*(member.fields for member in members))
+        super().__init__(members[0].snapshot, fields)
         self._members, self._distance = members, min(distance, _FARTHEST)
 
     def candidates(self, field: Field) -> Array:
-        return reduce(both, [member.candidates(field) for member in self._members])
+        return reduce(self._common, [member.candidates(field) for member in self._members])
 
     def spans(self, field: Field, docs: Array) -> Spans:
         found = {member: member.spans(field, docs) for member in set(self._members)}

@@ -45,18 +45,7 @@ class Matching:
 
     def docs(self, node: Node) -> Array:
         """The live documents that match (int64, ascending). The array may be shared."""
-        if isinstance(node, Text | Near):
-            matcher = self.lexicon.widest(node)
-            return either([matcher.postings(field).docs for field in fields_of(node)])
-        if isinstance(node, And | Not | Filter | Optional):
-            return self._passing_all(node.children if isinstance(node, And) else (node,))
-        if isinstance(node, Meant):
-            assert self.similarity
-            return either([self.similarity.mask().nonzero()[0], self.docs(node.enough)])
-        found = []
-        for child in tree.children_of(node):
-            found.append(self.docs(child))
-        return either(found)
+        return either(self._sets(node))
 
     def clauses(self, node: Node, doc: int) -> Clause:
         """The expression, with each clause marked as one document meets it or not."""
@@ -75,6 +64,21 @@ class Matching:
             inner.append(self.clauses(child, doc))
         return Clause(_CLAUSE_HEADS[type(node)], met, reading(node), tuple(inner))
 
+    def _sets(self, node: Node) -> list[Array]:
+        """Sets whose union is what matches. A large union costs much, and is often not needed."""
+        if isinstance(node, Text | Near):
+            matcher = self.lexicon.widest(node)
+            return [matcher.postings(f).docs for f in fields_of(node) if f in matcher.fields]
+        if isinstance(node, And | Not | Filter | Optional):
+            return [self._passing_all(node.children if isinstance(node, And) else (node,))]
+        if isinstance(node, Meant):
+            assert self.similarity
+            return [self.similarity.mask().nonzero()[0], *self._sets(node.enough)]
+        found = []
+        for child in tree.children_of(node):
+            found += self._sets(child)
+        return found
+
     def _passing_all(self, nodes: Sequence[Node]) -> Array:
         """Starts from the smallest set of the words, or else from every document."""
         wanted, unwanted, masks = [], [], []
@@ -82,11 +86,14 @@ class Matching:
             if isinstance(node, Filter):
                 masks.append(self._passing(node))
             elif isinstance(node, Not):
-                unwanted.append(self.docs(node.child))
+                unwanted += self._sets(node.child)
             elif not isinstance(node, Optional):
-                wanted.append(self.docs(node))
+                wanted.append(self._sets(node))
         if wanted:
-            docs = reduce(both, sorted(wanted, key=len))
+            fewest, *others = sorted(wanted, key=lambda sets: sum(map(len, sets)))
+            docs = either(fewest)
+            for sets in others:
+                docs = either([both(docs, own) for own in sets])
             for mask in masks:
                 docs = docs[mask.take(docs)]
             return reduce(without, unwanted, docs)

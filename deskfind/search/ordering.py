@@ -18,14 +18,26 @@ def first_in_order(snapshot: Snapshot, docs: Array, scores: Scores, sort: str, c
     if sort in ("relevance", "date", "size"):
         keys = scores.leading(count) if sort == "relevance" else snapshot.column(sort).take(docs)
     slots = _contenders(snapshot, docs, keys, sort, count)
-    chosen = docs.take(slots)
-    labels = snapshot.rows("address", chosen)
-    if sort == "name":
-        labels = list(map(bytes.__add__, snapshot.rows("name", chosen), labels))
-    order = np.array(sorted(_in_runs(snapshot, chosen, sort), key=labels.__getitem__), np.int64)
-    if keys is not None:
-        order = order.take((-keys.take(slots.take(order))).argsort(kind="stable"))
+    if keys is None:
+        return slots.take(_by_label(snapshot, docs.take(slots), sort)[:count])
+    keys = keys.take(slots)
+    order = (-keys).argsort(kind="stable")
+    ranked = keys.take(order)
+    is_tied = np.zeros(len(order) + 1, np.bool_)
+    is_tied[1:-1] = ranked[1:] == ranked[:-1]
+    if len(places := (is_tied[1:] | is_tied[:-1]).nonzero()[0]):
+        tied = np.sort(order.take(places))
+        tied = tied.take(_by_label(snapshot, docs.take(slots.take(tied)), sort))
+        order[places] = tied.take((-keys.take(tied)).argsort(kind="stable"))
     return slots.take(order[:count])
+
+
+def _by_label(snapshot: Snapshot, docs: Array, sort: str) -> list[int]:
+    """The indices of ascending documents, in the order of their names or else of their paths."""
+    labels = snapshot.rows("address", docs)
+    if sort == "name":
+        labels = list(map(bytes.__add__, snapshot.rows("name", docs), labels))
+    return sorted(_in_runs(snapshot, docs, sort), key=labels.__getitem__)
 
 
 def _in_runs(snapshot: Snapshot, docs: Array, sort: str) -> Sequence[int]:

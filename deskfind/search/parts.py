@@ -24,7 +24,7 @@ class Basis:
     b: float
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Part:
     """One term of a hit's score. With a basis, it is weight × rarity × repetition × length."""
 

@@ -108,8 +108,8 @@ def make_plan(
             if options.model:
                 raise
             model, hints = "standard", (*hints, Hint(f"Searched by words alone. {error}"))
-    if options.rerank is None:
-        options = replace(options, rerank=settings.rerank and model != "boolean")
+    if options.rerank is None and settings.rerank and model != "boolean":
+        options = replace(options, rerank=True)
     try:
         filters = tuple((name, make_filter(name, value)) for name, value in options.filters)
     except ValueError as advice:

@@ -8,7 +8,6 @@ import numpy as np
 
 from deskfind.arrays import NONE, Array, locate
 from deskfind.extract.kinds import Kind
-from deskfind.index.record import parse_address
 from deskfind.query.reading import reading
 from deskfind.query.tree import Hint
 from deskfind.search.models import MODELS
@@ -167,23 +166,21 @@ class Ranking:
             self._lead_with_meaning(snippets, docs, parts)
         offline = snapshot.offline.take(docs).tolist()
         scores = self.scores.of(slots).tolist()
-        hits: list[Hit] = []
-        for segment, base, own in snapshot.by_segment(docs):
-            columns = (segment.column(name).take(own).tolist() for name in ("kind", "size", "date"))
-            rows = zip(own.tolist(), segment.ragged["address"].rows(own), *columns, strict=True)
-            for doc, address, kind, size, date in rows:
-                (path, locator), index = parse_address(address), len(hits)
-                hit = Hit(
-                    path,
-                    tuple(segment.details(doc)["inside"]) if locator else (),
-                    scores[index],
-                    offline[index],
-                    tuple(snippets.get(base + doc, ())),
-                    Explanation(tuple(parts[index])),
-                    _KIND_NAMES[kind],
-                    size,
-                    date,
-                    locator,
-                )
-                hits.append(hit)
+        hits = []
+        for doc, score, is_offline, own in zip(docs.tolist(), scores, offline, parts, strict=True):
+            segment, number = snapshot.locate(doc)
+            (path, locator), (kinds, sizes, dates) = segment.address(number), segment.facts
+            hit = Hit(
+                path,
+                tuple(segment.details(number)["inside"]) if locator else (),
+                score,
+                is_offline,
+                tuple(snippets.get(doc, ())),
+                Explanation(tuple(own)),
+                _KIND_NAMES[kinds[number]],
+                sizes[number],
+                dates[number],
+                locator,
+            )
+            hits.append(hit)
         return hits

@@ -1,4 +1,7 @@
-"""What a search returns. `deskfind search --json` prints the same records under the same names."""
+"""What a search returns. `deskfind search --json` prints the same records under the same names.
+
+The records that are made for each hit are not frozen, as that takes four times as long.
+"""
 
 import os
 from dataclasses import dataclass
@@ -10,7 +13,7 @@ from deskfind.search.parts import Part
 INSIDE = " › "
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Snippet:
     """A passage of a hit, on one line."""
 
@@ -25,7 +28,7 @@ class Snippet:
     """The name of the sheet, or 'by meaning' for the passage closest to the query."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Explanation:
     """Why a hit scored as it did. The values of the parts add up to the score."""
 
@@ -33,7 +36,7 @@ class Explanation:
     """Largest first."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Hit:
     """A file, or a member of one, that matches."""
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from deskfind.arrays import Array, joined, offsets, spread
 from deskfind.index.inversion import SPAN_BITS
-from deskfind.index.postings import PostingLists
+from deskfind.index.postings import PostingLists, TermRanges
 from deskfind.search.doc_sets import places_of, shared_places
 from deskfind.search.occurrences import NO_SPANS, POSITION_BITS, Spans
 
@@ -17,33 +17,41 @@ _SPAN_MASK = (1 << SPAN_BITS) - 1
 
 
 class SegmentTerms(NamedTuple):
-    """Ascending terms of one segment."""
+    """Some terms of one segment."""
 
     lists: PostingLists
     base: int
     """The number of the segment's first document."""
-    terms: Array
+    ranges: TermRanges
 
 
-def numbered(pieces: Sequence[Array], bases: Sequence[int]) -> Array:
-    """Documents of several segments, end to end, by their numbers in the snapshot (int64)."""
-    docs, start = np.concatenate(pieces, dtype=np.int64), 0
-    for piece, base in zip(pieces, bases, strict=True):
+def numbered(pieces: Sequence[Array], bounds: Sequence[int], bases: Sequence[int]) -> Array:
+    """Documents end to end, by their numbers in the snapshot (int64).
+
+    Those between two bounds are of one segment, which has that base.
+    """
+    docs = np.concatenate(pieces, dtype=np.int64)
+    for start, stop, base in zip(bounds, bounds[1:], bases, strict=False):
         if base:
-            docs[start : start + len(piece)] += base
-        start += len(piece)
+            own = docs[start:stop]
+            own += base
     return docs
 
 
 class TermLists:
     """The postings lie term after term and segment after segment, deleted documents too."""
 
-    def __init__(self, pieces: Sequence[SegmentTerms]) -> None:
-        self._pieces = pieces
-        docs, counts, self._sizes = zip(*[p.lists.postings(p.terms) for p in pieces], strict=True)
-        self._segment_ends = list(accumulate(map(len, docs)))
-        self._is_ascending = all(len(piece.terms) == 1 for piece in pieces)
-        self.docs = numbered(docs, [piece.base for piece in pieces])
+    def __init__(self, segments: Sequence[SegmentTerms]) -> None:
+        self._segments = segments
+        self._bounds, self._is_ascending = [0], True
+        docs, counts = [], []
+        for lists, _, ranges in segments:
+            own_docs, own_counts = lists.postings(ranges)
+            docs += own_docs
+            counts += own_counts
+            self._bounds.append(self._bounds[-1] + sum(map(len, own_docs)))
+            self._is_ascending &= len(ranges.terms) == 1
+        self.docs = numbered(docs, self._bounds, [segment.base for segment in segments])
         self.counts = joined(counts)
 
     def spans(self, docs: Array) -> Spans:
@@ -56,16 +64,9 @@ class TermLists:
         counts = self.counts.take(chosen).astype(np.int64)
         firsts, bounds = gaps_before.take(chosen) + shifts.take(terms), offsets(counts)
         gaps = spread(firsts, firsts + counts)
-        cuts = pairwise([0, *bounds.take(chosen.searchsorted(self._segment_ends)).tolist()])
-        running = offsets(
-            joined(
-                [
-                    piece.lists.gaps.take(gaps[start:stop])
-                    for piece, (start, stop) in zip(self._pieces, cuts, strict=True)
-                    if start < stop
-                ]
-            )
-        )
+        cuts = pairwise(bounds.take(chosen.searchsorted(self._bounds)).tolist())
+        pieces = zip(self._segments, cuts, strict=True)
+        running = offsets(joined([s.lists.gaps.take(gaps[a:b]) for s, (a, b) in pieces if a < b]))
         origins = (self.docs.take(chosen) << POSITION_BITS) - running.take(bounds[:-1])
         starts = origins.repeat(counts)
         starts += running[1:]
@@ -81,12 +82,14 @@ class TermLists:
     @cached_property
     def _widths(self) -> Array:
         """How many positions each term covers."""
-        return joined([piece.lists.tags.take(piece.terms) for piece in self._pieces]) & _SPAN_MASK
+        return joined([s.lists.tags.take(s.ranges.terms) for s in self._segments]) & _SPAN_MASK
 
     @cached_property
     def _gap_layout(self) -> tuple[Array, Array, Array]:
         """Where each term's postings end, how many gaps precede each posting here, and for each
         term how much further on its gaps lie in its segment."""
-        term_bounds, gaps_before = offsets(joined(self._sizes)), offsets(self.counts)
-        stored = joined([piece.lists.first_position.take(piece.terms) for piece in self._pieces])
+        _, starts, stops = zip(*[segment.ranges for segment in self._segments], strict=True)
+        term_bounds = offsets(np.concatenate(stops) - np.concatenate(starts))
+        gaps_before = offsets(self.counts)
+        stored = joined([s.lists.first_position.take(s.ranges.terms) for s in self._segments])
         return term_bounds[1:], gaps_before, stored - gaps_before.take(term_bounds[:-1])

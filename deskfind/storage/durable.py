@@ -12,6 +12,7 @@ from typing import BinaryIO, TypeVar
 DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _NO_FOLDER_SYNC = (errno.EINVAL, errno.ENOTSUP)
 _WINDOWS_ATTEMPTS = 100
+_READ_FLAGS = os.O_RDONLY | getattr(os, "O_BINARY", 0)
 
 T = TypeVar("T")
 
@@ -51,11 +52,15 @@ def replace(path: Path, content: bytes, *, sync: bool = True) -> None:
 
 def read(path: Path | str) -> bytes | None:
     """The content of a file that others may be replacing, or None if there is no such file."""
+    # Every search reads three small files, for which a file object costs more than the reading.
     try:
-        with _patiently(lambda: open(path, "rb", buffering=0)) as file:
-            return file.read()
+        descriptor = _patiently(lambda: os.open(path, _READ_FLAGS))
     except FileNotFoundError:
         return None
+    try:
+        return b"".join(iter(lambda: os.read(descriptor, 1 << 16), b""))
+    finally:
+        os.close(descriptor)
 
 
 def remove_unfinished(path: Path) -> None:

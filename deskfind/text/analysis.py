@@ -9,13 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from deskfind.arrays import NONE, Array, offsets, spread
+from deskfind.arrays import MIXER, NONE, Array, offsets, spread
 from deskfind.text.folding import fold_words, readable
 from deskfind.text.splitting import compounds, split
 
 _PIECE = 1 << 18
 """Text is split this many bytes at a time, so that the arrays stay in the processor's cache."""
-_MIXER = np.uint64(0x9E3779B97F4A7C15)
 _BYTE_MASKS = np.array([(1 << 8 * count) - 1 for count in range(9)], np.uint64)
 _lacks_letters = bytes.isdigit
 """A compound with no letter has no joined form: `9,90` is not `990`."""
@@ -155,17 +154,17 @@ def _fingerprints(padded: bytes, starts: Array, stops: Array) -> Array:
     eight_at = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
     left = stops - starts
     result: Array = eight_at[starts] & _BYTE_MASKS.take(left, mode="clip")
-    result *= _MIXER
+    result *= MIXER
     longer = (left > 8).nonzero()[0]
     at, left, hashes = starts.take(longer), left.take(longer), result.take(longer)
     for _ in range(15):
         at += 8
         left -= 8
         hashes ^= hashes >> 29
-        hashes *= _MIXER
+        hashes *= MIXER
         hashes ^= hashes >> 32
         hashes += eight_at[at] & _BYTE_MASKS.take(left, mode="clip")
-        hashes *= _MIXER
+        hashes *= MIXER
         result[longer] = hashes
         more = (left > 8).nonzero()[0]
         longer, at, left, hashes = (a.take(more) for a in (longer, at, left, hashes))
@@ -195,7 +194,7 @@ def _distinct(hashes: Array) -> tuple[Array, Array]:
             twins[waiting], own = winners, hashes.take(waiting)
         lost = (hashes.take(winners) != own).nonzero()[0]
         waiting, mixed = waiting.take(lost), mixed.take(lost)
-        mixed = (mixed ^ mixed >> 31) * _MIXER
+        mixed = (mixed ^ mixed >> 31) * MIXER
     samples = (twins == everyone).nonzero()[0]
     kinds = np.empty(len(hashes), np.int64)
     kinds[samples] = everyone[: len(samples)]

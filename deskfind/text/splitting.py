@@ -57,17 +57,26 @@ def split(text: bytes) -> Words:
     pairs += roles[1:-2]
     edges = np.frombuffer(bytearray(pairs.data).translate(_EDGES), np.uint8)
 
-    # `HTTPServer` and `utf8Decoder` break before the capital; `PDFs` does not.
+    # Most queries need none of the rules that follow, and are short enough for each to count.
+    present = roles.tobytes()
+    if ch.UPPER in present:
+        _end_acronyms(roles, edges)
+    if ch.DIGIT in present:
+        _free_numbers(text, roles, pairs, edges)
+
+    starts = (edges & _STARTS).view(np.bool_).nonzero()[0]
+    stops = (edges >= _ENDS).nonzero()[0]
+    if ch.SIGN in present:
+        _take_signs(text, roles, starts, stops)
+    return Words(starts, stops, roles)
+
+
+def _end_acronyms(roles: Array, edges: Array) -> None:
+    """`HTTPServer` and `utf8Decoder` break before the capital; `PDFs` does not."""
     lower = roles == ch.LOWER
     acronym_ends = (roles[1:-2] == ch.UPPER) & lower[2:-1] & lower[3:]
     acronym_ends &= (roles[:-3] == ch.UPPER) | (roles[:-3] == ch.DIGIT)
     edges |= acronym_ends.view(np.uint8) * (_STARTS + _ENDS)
-    _free_numbers(text, roles, pairs, edges)
-
-    starts = (edges & _STARTS).view(np.bool_).nonzero()[0]
-    stops = (edges >= _ENDS).nonzero()[0]
-    _take_signs(text, roles, starts, stops)
-    return Words(starts, stops, roles)
 
 
 def _free_numbers(text: bytes, roles: Array, pairs: Array, edges: Array) -> None:
@@ -128,6 +137,8 @@ def compounds(words: Words) -> tuple[Array, Array]:
 
     Compounds nest: `self.maxRetry_count` holds `maxRetry` and `maxRetry_count` too.
     """
+    if len(words.starts) < 2:
+        return NONE, NONE
     after, before = words.roles[1:], words.roles
     gap_starts, gap_stops = words.stops[:-1], words.starts[1:]
     is_joiner = after.take(gap_starts) <= ch.LOOSE

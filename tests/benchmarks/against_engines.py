@@ -3,6 +3,7 @@
 import sqlite3
 import tempfile
 import time
+from pathlib import Path
 from statistics import median
 
 import tantivy
@@ -12,7 +13,14 @@ from deskfind.index.builder import RUN_SIZE
 from deskfind.index.inversion import Field, Stream, invert
 from deskfind.index.postings import posting_sections
 from deskfind.index.sections import write_sections
-from tests.benchmarks.measuring import mixed_queries, p95, show, texts, timed
+from tests.benchmarks.measuring import (
+    into_page_cache,
+    mixed_queries,
+    p95,
+    show,
+    texts,
+    timed_in_turn,
+)
 
 
 def _tantivy_index(bodies, place, threads):
@@ -83,14 +91,13 @@ def bare_queries(folder, home):
                 searcher.doc(at)["path"] for _, at in searcher.search(query, 20, count=True).hits
             ]
 
+        def ask_ours(text):
+            return library.search(text, model="bm25", snippets=False)
+
         warm_up, queries = mixed_queries(library, 200, seed=1), mixed_queries(library, 400)
-        ours, theirs = (
-            timed(ask, warm_up + queries)[len(warm_up) :]
-            for ask in (
-                lambda text: library.search(text, model="bm25", snippets=False),
-                ask_tantivy,
-            )
-        )
+        into_page_cache(home, Path(place))
+        timed_in_turn([ask_ours, ask_tantivy], warm_up)
+        ours, theirs = timed_in_turn([ask_ours, ask_tantivy], queries)
     for label, figure in (("median", median), ("95th percentile", p95)):
         show(
             f"top 20 and count, {label}", figure(ours) * 1e3, "ms", "Tantivy", figure(theirs) * 1e3

@@ -14,6 +14,7 @@ from tests.benchmarks.measuring import (
     DESKFIND,
     folder_size,
     fresh,
+    into_page_cache,
     mixed_queries,
     p95,
     run,
@@ -33,8 +34,7 @@ def compare(folder, home):
         raise SystemExit("Install the peer: apt-get install recollcmd python3-recoll poppler-utils")
     config = fresh(home.with_name(home.name + "-recoll"))
     (config / "recoll.conf").write_text(f'topdirs = "{folder}"\n')
-    for path in filter(Path.is_file, folder.rglob("*")):
-        path.read_bytes()  # Both start with the files in the page cache.
+    into_page_cache(folder)
     ours, theirs = first_index(folder, home), run(["recollindex", "-c", config])
     show("first index", ours.seconds, "s", "Recoll", theirs.seconds)
     show("peak memory", ours.peak / 1e6, "MB", "Recoll", max(theirs.peak, 1) / 1e6)
@@ -57,7 +57,9 @@ def _ask_recoll(config, queries, snippets):
 def _queries(library, config):
     """Both warm up on other queries than those that are timed."""
     warm_up, queries = mixed_queries(library, 20, seed=1), mixed_queries(library, 200)
+    into_page_cache(library.home.segments)
     ours = timed(library.search, warm_up + queries)[len(warm_up) :]
+    into_page_cache(config)
     theirs = [a["seconds"] for a in _ask_recoll(config, warm_up + queries, True)][len(warm_up) :]
     for label, figure in (("median", median), ("95th percentile", p95)):
         show(

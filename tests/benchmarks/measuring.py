@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -66,6 +67,23 @@ def timed(action, inputs):
         action(item)
         times.append(time.perf_counter() - began)
     return times
+
+
+def timed_in_turn(actions, inputs, turn=20):
+    """`timed` for each action. They take turns, so that all meet the same load on the machine."""
+    times = [[] for _ in actions]
+    for start in range(0, len(inputs), turn):
+        for action, own in zip(actions, times, strict=True):
+            own += timed(action, inputs[start : start + turn])
+    return times
+
+
+def into_page_cache(*folders):
+    """Reads every file, so that no program is timed waiting for the disk."""
+    for path in filter(Path.is_file, (path for folder in folders for path in folder.rglob("*"))):
+        with path.open("rb") as file:
+            while file.read(1 << 20):
+                pass
 
 
 def p95(values):
