@@ -23,7 +23,7 @@ _PAGES_PER_OPENING = 1000
 # Text up to this length on a scanned page is a stamp or page number, not its content.
 _STAMP_LENGTH = 200
 _IMAGE = re.compile(rb"/Subtype\s*/Image")
-_CONTROL = re.compile("[\0-\x08\x0b-\x1f]")
+_BLANKED = bytes(32 if code < 32 and code not in b"\t\n" else code for code in range(256))
 
 
 def page_text(textpage: pdfium.PdfTextPage) -> str:
@@ -32,7 +32,7 @@ def page_text(textpage: pdfium.PdfTextPage) -> str:
     Each UTF-16 unit stands at PDFium's text index, except that a line end is one character where
     PDFium has two. `char_index` converts.
     """
-    return _CONTROL.sub(" ", _marked_text(textpage).replace("\r\n", "\n"))
+    return _marked_text(textpage).encode().replace(b"\r\n", b"\n").translate(_BLANKED).decode()
 
 
 def char_index(textpage: pdfium.PdfTextPage, offset: int) -> int:
