@@ -3,8 +3,9 @@
     python -m tests.benchmarks.window --home HOME [--while-indexing FOLDER]
 
 Prints one JSON object. Launch is timed to the painted search field, from when typed keys are
-kept, and to the first painted rows. FOLDER is indexed afresh while the keys are typed, and the
-home is then put back as it was. Without a screen, Qt's offscreen platform is used.
+kept, and to the first painted rows. Keys are typed into the index as it is, and again with many
+small segments added. Then FOLDER is indexed into a new home, with keys typed from start to end.
+Without a screen, Qt's offscreen platform is used.
 """
 
 import argparse
@@ -15,10 +16,21 @@ import subprocess
 import sys
 import tempfile
 import time
+from pathlib import Path
+from unittest.mock import Mock
+
+import numpy as np
 
 from deskfind import Library
+from deskfind.index.writer import IndexWriter
+from deskfind.indexer.handover import writer_lock
+from deskfind.indexer.jobs import Context, ReadJob
+from deskfind.indexer.reconcile import files_of
+from deskfind.indexer.scope import Scope
+from tests.benchmarks.measuring import into_page_cache
 
 LAUNCHES = 7
+SEGMENTS = 40
 BARE_WINDOW = """
 import os, time, numpy
 from PySide6.QtCore import QTimer
@@ -69,19 +81,27 @@ def launch_times(environment):
     }
 
 
-def typing_while_indexing(environment, home, folder):
+def typing_with_small_segments(environment, home):
+    """Some files are read again, a few at a time. Holding the lock keeps them from being merged."""
     with Library(home) as library:
-        was_indexed = os.path.realpath(folder) in library.settings.folders
-        if was_indexed:
-            library.forget(folder)
+        with writer_lock(library.home):
+            writer, settings = IndexWriter(library.home.segments), library.settings
+            snapshot, scope = writer.snapshot, Scope(settings, library.home.own_paths())
+            chosen = np.arange(snapshot.count) % max(snapshot.count // (50 * SEGMENTS), 1) == 0
+            files = files_of(snapshot, scope, chosen)
+            for first in range(SEGMENTS):
+                context = Context(library.home, settings, writer.snapshot.manifest)
+                writer.add(ReadJob(files[first::SEGMENTS]).run(context, Mock()).entries)
+            writer.commit()
+            figures = probe(environment, "segments")[1]
+        library.update()
+    return figures
+
+
+def typing_while_indexing(environment, home, folder):
+    with tempfile.TemporaryDirectory(dir=os.path.dirname(home)) as new, Library(new) as library:
         library.add_folder(folder)
-        try:
-            return probe(environment, "indexing")[1]
-        finally:
-            if was_indexed:
-                library.update()
-            else:
-                library.forget(folder)
+        return probe(environment | {"DESKFIND_HOME": new}, "indexing")[1]
 
 
 def main():
@@ -96,7 +116,9 @@ def main():
             environment["PYTHONPYCACHEPREFIX"] = bytecode
         if sys.platform == "linux" and not {"DISPLAY", "WAYLAND_DISPLAY"} & set(environment):
             environment.setdefault("QT_QPA_PLATFORM", "offscreen")
+        into_page_cache(Path(arguments.home))
         figures = launch_times(environment) | probe(environment, "idle")[1]
+        figures["with_small_segments"] = typing_with_small_segments(environment, arguments.home)
         if arguments.while_indexing:
             folder = arguments.while_indexing
             figures["while_indexing"] = typing_while_indexing(environment, arguments.home, folder)
