@@ -125,10 +125,11 @@ def summed(keys: Array, counts: Array, key_limit: int) -> tuple[Array, Array]:
     """The distinct keys (int64, ascending), and for each the sum of its counts (unsigned)."""
     if (keys[1:] > keys[:-1]).all():
         return keys.astype(np.int64, copy=False), counts
-    if len(keys) * 2 > key_limit:
-        totals = np.bincount(keys, counts)
+    if len(keys) * 6 > key_limit:
+        totals: Array = np.zeros(key_limit, np.uint32)
+        np.add.at(totals, keys, counts.astype(np.uint32))
         keys = (totals > 0).nonzero()[0]
-        return keys, totals.take(keys).astype(np.uint32)
+        return keys, totals.take(keys)
     # The count rides in the low bits through the sort, which is twice as fast if 32 bits will do.
     bits = int(counts.max()).bit_length()
     keys = keys.astype(np.uint32 if key_limit << bits <= 1 << 32 else np.uint64)

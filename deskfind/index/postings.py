@@ -136,6 +136,9 @@ class PostingLists:
         if isinstance(starts, list) or isinstance(stops, list):
             docs, counts = self.docs.slice, self.counts.slice
             return list(map(docs, starts, stops)), list(map(counts, starts, stops))
+        # The terms of a prefix lie side by side, and so make a few long ranges.
+        breaks = (starts[1:] != stops[:-1]).nonzero()[0]
+        starts, stops = starts.take(np.append(0, breaks + 1)), stops.take(np.append(breaks, -1))
         return [self.docs.gather(starts, stops)], [self.counts.gather(starts, stops)]
 
     def block_sizes(self) -> Array:

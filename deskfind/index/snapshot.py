@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deskfind.arrays import Array, is_among, joined
+from deskfind.arrays import Array, is_among, joined, locate
 from deskfind.errors import DamagedIndexError
 from deskfind.index.derived import Deriving
 from deskfind.index.inversion import Field
@@ -20,6 +20,9 @@ from deskfind.index.manifest import Manifest, parse_manifest, read_manifest_byte
 from deskfind.index.record import NUMBER_COLUMNS, address, length_column, parse_address, path_key
 from deskfind.index.sections import SectionFile
 from deskfind.index.segment import Segment
+
+_SCANNED_PER_TAKEN = 16
+"""Picking one number out of a column costs about as much as comparing this many in a row."""
 
 
 class FieldStatistics(NamedTuple):
@@ -74,6 +77,19 @@ class Snapshot(Deriving):
         """One stored number for each document."""
         dtype = NUMBER_COLUMNS.get(name, "u4")
         return self.derived(name, lambda: self.each(lambda s: s.column(name), dtype))
+
+    def values(self, name: str, docs: Array) -> Array:
+        """A stored number of each of ascending documents. Unlike `column`, it keeps no copy."""
+        if len(docs) == self.count:
+            return self.each(lambda segment: segment.column(name), NUMBER_COLUMNS[name])
+        pieces = [segment.column(name).take(own) for segment, _, own in self.by_segment(docs)]
+        return joined(pieces or [np.empty(0, NUMBER_COLUMNS[name])])
+
+    def having(self, name: str, key: int, docs: Array) -> Array:
+        """Where among ascending documents those stand that have a 64-bit key in a column."""
+        if len(docs) * _SCANNED_PER_TAKEN < self.count:
+            return np.flatnonzero(self.values(name, docs) == np.uint64(key))
+        return locate(docs, self.each(lambda s: s.column(name) == np.uint64(key)).nonzero()[0])[1]
 
     def statistics(self, field: Field) -> FieldStatistics:
         """What scoring needs to know of a field."""

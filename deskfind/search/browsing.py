@@ -144,7 +144,7 @@ class Browser:
 
     @cached_property
     def _digests(self) -> Array:
-        return self._snapshot.column("digest").take(self.ranking.docs)
+        return self._snapshot.values("digest", self.ranking.docs)
 
     @cached_property
     def _sorted_digests(self) -> Array:

@@ -18,18 +18,19 @@ from deskfind.search.records import Count
 SIZES = ("<10kb", "10kb..102399", "100kb..1048575", "1mb..10485759", ">=10mb")
 """Values of the `size:` filter that share out all sizes."""
 _MOST_YEARS = 30
+_FEW_RANGES = 16
 
 
 def kind_counts(snapshot: Snapshot, docs: Array) -> list[Count]:
     """The kinds that occur, commonest first."""
-    counts = np.bincount(snapshot.column("kind").take(docs)).tolist()
+    counts = np.bincount(snapshot.values("kind", docs)).tolist()
     found = [Count(Kind(kind).name.lower(), count) for kind, count in enumerate(counts) if count]
     return sorted(found, key=lambda entry: -entry.count)
 
 
 def size_counts(snapshot: Snapshot, docs: Array) -> list[Count]:
     """One count for each of SIZES."""
-    return _range_counts(snapshot, docs, "size", SIZES)
+    return _range_counts(snapshot.values("size", docs).astype(np.float64), "size", SIZES)
 
 
 def date_counts(snapshot: Snapshot, docs: Array, within: str) -> list[Count]:
@@ -39,31 +40,32 @@ def date_counts(snapshot: Snapshot, docs: Array, within: str) -> list[Count]:
     """
     if not len(docs):
         return []
+    dates = snapshot.values("date", docs)
     if within[:4].isdecimal() and ".." not in within:
-        return _range_counts(snapshot, docs, "date", [f"{within[:4]}-{m:02}" for m in range(1, 13)])
-    dates = snapshot.column("date").take(docs)
+        return _range_counts(dates, "date", [f"{within[:4]}-{m:02}" for m in range(1, 13)])
     this_year = date.today().year
     bounds = np.clip([dates.min(), dates.max()], 86_400, time.time() + 366 * 86_400)
     first, last = (date.fromtimestamp(bound) for bound in bounds)
     if last.year - first.year < 3 and first.year > 1970 and last.year <= this_year:
         months = range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
-        return _range_counts(snapshot, docs, "date", [f"{m // 12}-{m % 12 + 1:02}" for m in months])
+        return _range_counts(dates, "date", [f"{m // 12}-{m % 12 + 1:02}" for m in months])
     years = range(max(first.year, last.year - _MOST_YEARS), last.year + 1)
     values = [str(year) for year in years]
     if first.year < years.start or first.year == 1970:
         values[0] = f"<={values[0]}"
     if last.year > this_year:
         values[-1] = f">={last.year}"
-    return _range_counts(snapshot, docs, "date", values)
+    return _range_counts(dates, "date", values)
 
 
-def _range_counts(snapshot: Snapshot, docs: Array, name: str, values: Sequence[str]) -> list[Count]:
+def _range_counts(numbers: Array, name: str, values: Sequence[str]) -> list[Count]:
     """The values are adjoining ranges in ascending order."""
     ranges = [node for value in values if isinstance(node := make_filter(name, value), Filter)]
     edges = (*(node.low for node in ranges), ranges[-1].high)
-    counts = np.diff(
-        np.sort(snapshot.column(name).take(docs).astype(np.float64)).searchsorted(edges)
-    )
+    if len(edges) > _FEW_RANGES:
+        counts = np.diff(np.sort(numbers).searchsorted(edges))
+    else:
+        counts = np.diff([np.count_nonzero(numbers < edge) for edge in edges])
     return [Count(value, count) for value, count in zip(values, counts.tolist(), strict=True)]
 
 

@@ -16,7 +16,7 @@ def first_in_order(snapshot: Snapshot, docs: Array, scores: Scores, sort: str, c
     """The indices into ascending `docs` of the first `count` of them, in order (int64)."""
     keys = None
     if sort in ("relevance", "date", "size"):
-        keys = scores.leading(count) if sort == "relevance" else snapshot.column(sort).take(docs)
+        keys = scores.leading(count) if sort == "relevance" else snapshot.values(sort, docs)
     slots = _contenders(snapshot, docs, keys, sort, count)
     if keys is None:
         return slots.take(_by_label(snapshot, docs.take(slots), sort)[:count])

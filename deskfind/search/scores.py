@@ -21,6 +21,7 @@ class Scores:
         self._known = scoring.total(self._parts)
         self._room = scoring.total([part for part in parts if part.exact]) if self._costly else None
         """What the costly parts may yet add to each hit; 0 once it is settled."""
+        self._settled_places = 0
 
     def of(self, slots: Array) -> Array:
         """The scores of the hits in some slots."""
@@ -29,12 +30,14 @@ class Scores:
 
     def leading(self, count: int) -> Array:
         """For each hit: its score if it is among the best `count`, and else a lower number."""
-        if self._room is not None:
-            ceilings = (self._known + self._room) * _ROUNDING
-            self._settle(largest(ceilings, count + _FIRST_ROUND))
-            if count < len(ceilings):
-                bar = self._known.take(largest(self._known, count)).min()
-                self._settle((ceilings >= bar).nonzero()[0])
+        if self._room is not None and count > self._settled_places:
+            ceilings = self._known + self._room
+            first = largest(ceilings, count + _FIRST_ROUND)
+            self._settle(first)
+            if len(first) < len(ceilings):
+                bar = np.partition(self._known.take(first), -count)[-count]
+                self._settle((ceilings >= bar / _ROUNDING).nonzero()[0])
+            self._settled_places = count
         return self._known
 
     def add(self, part: Contribution) -> None:

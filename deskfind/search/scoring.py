@@ -9,7 +9,7 @@ from deskfind.arrays import Array, locate
 from deskfind.index.inversion import Field
 from deskfind.query.tree import Node, Text
 from deskfind.search import formulas
-from deskfind.search.doc_sets import shared
+from deskfind.search.doc_sets import shared, shared_places
 from deskfind.search.matching import Matching
 from deskfind.search.occurrences import Postings
 from deskfind.search.options import Options
@@ -106,15 +106,30 @@ def unit_parts(scoring: Scoring, unit: Unit, score: UnitScorer) -> list[Contribu
     if unit.widest is unit.whole:
         return parts
     assert isinstance(unit.node, Text)
-    has_whole = unit.docs(False)
-    others = scoring.among(has_whole)
-    whole_scores = others.total(score(others, unit, False))
-    values = scoring.total(score(scoring, unit, True))
-    if whole_scores.any():
-        values *= (
-            _LOOSE_SHARE * whole_scores[whole_scores > 0].min() / (values + whole_scores.mean())
-        )
-    values[shared(scoring.docs, has_whole)[0]] = 0
-    slots = (values > 0).nonzero()[0]
     label = f"spelled like {unit.label}" if unit.node.typos else f"{unit.label}…"
-    return [*parts, Contribution(label, "loose", unit.index, slots, values.take(slots))]
+    has_whole = unit.docs(False)
+    whole_slots = shared_places(scoring.docs, has_whole)
+    if len(whole_slots) == len(has_whole):
+        whole_scores = scoring.total(parts).take(whole_slots)
+    else:
+        others = scoring.among(has_whole)
+        whole_scores = others.total(score(others, unit, False))
+    ceiling = _LOOSE_SHARE * whole_scores.min(initial=np.inf, where=whole_scores > 0)
+    typical = whole_scores.mean() if len(whole_scores) else 0
+
+    def exact(docs: Array) -> Contribution:
+        among = scoring.among(docs)
+        values = among.total(score(among, unit, True))
+        if typical:
+            values *= ceiling / (values + typical)
+        values[shared_places(docs, has_whole)] = 0
+        slots = (values > 0).nonzero()[0]
+        return Contribution(label, "loose", unit.index, slots, values.take(slots))
+
+    if not typical:
+        return [*parts, exact(scoring.docs)]
+    lacks_whole = np.ones(len(scoring.docs), np.bool_)
+    lacks_whole[whole_slots] = False
+    slots = lacks_whole.nonzero()[0]
+    at_best = Contribution(label, "loose", unit.index, slots, np.full(len(slots), ceiling))
+    return [*parts, at_best._replace(exact=exact)]

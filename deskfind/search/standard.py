@@ -5,12 +5,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from deskfind.arrays import Array
+from deskfind.arrays import NONE, Array
 from deskfind.index.inversion import Field
 from deskfind.index.link_graph import LINKS, relative_ranks
 from deskfind.query import tree
 from deskfind.query.tree import Filter, Text
-from deskfind.search.doc_sets import both, shared_places
+from deskfind.search.doc_sets import both, either, shared_places, without
 from deskfind.search.matchers import Matcher, has_neighbour
 from deskfind.search.occurrences import Postings
 from deskfind.search.parts import Basis, Contribution
@@ -135,20 +135,17 @@ def _whole_name(scoring: Scoring, others: list[Contribution]) -> list[Contributi
     if not key or any("*" in text for text in typed):
         return []
 
-    def is_typed(column: str) -> Array:
-        equal: Array = scoring.snapshot.column(column).take(scoring.docs) == np.uint64(key)
-        return equal
+    def typed_as(column: str) -> Array:
+        return scoring.snapshot.having(column, key, scoring.docs)
 
-    by_name = (is_typed("name_key") | is_typed("stem_key")) & bool(weights.name)
-    by_title = is_typed("title_key") & ~by_name & bool(weights.title)
+    by_name = either([typed_as("name_key"), typed_as("stem_key")]) if weights.name else NONE
+    by_title = without(typed_as("title_key"), by_name) if weights.title else NONE
     bonus = sum(_ceiling(part.basis) for part in others if part.basis) + weights.links or 1.0
-    found = (
-        ("the name is your query", by_name.nonzero()[0]),
-        ("the title is your query", by_title.nonzero()[0]),
-    )
+    found = (("the name is your query", by_name), ("the title is your query", by_title))
     return [
         Contribution(label, "whole", None, slots, np.full(len(slots), bonus))
         for label, slots in found
+        if len(slots)
     ]
 
 

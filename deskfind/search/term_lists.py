@@ -59,10 +59,9 @@ class TermLists:
         chosen = (shared_places if self._is_ascending else places_of)(self.docs, docs)
         if not len(chosen):
             return NO_SPANS
-        term_ends, gaps_before, shifts = self._gap_layout
-        terms = term_ends.searchsorted(chosen, "right")
+        terms = self._term_bounds[1:].searchsorted(chosen, "right")
         counts = self.counts.take(chosen).astype(np.int64)
-        firsts, bounds = gaps_before.take(chosen) + shifts.take(terms), offsets(counts)
+        firsts, bounds = self._first_gaps(chosen, terms), offsets(counts)
         gaps = spread(firsts, firsts + counts)
         cuts = pairwise(bounds.take(chosen.searchsorted(self._bounds)).tolist())
         pieces = zip(self._segments, cuts, strict=True)
@@ -79,17 +78,32 @@ class TermLists:
         keys.sort(kind="stable")
         return Spans(keys >> SPAN_BITS, (keys >> SPAN_BITS) + (keys & _SPAN_MASK))
 
+    def _first_gaps(self, postings: Array, terms: Array) -> Array:
+        """Where in their segments some postings' gaps start: after their term's earlier ones."""
+        before = self._gaps_before
+        within_term = before.take(postings) - before.take(self._term_bounds.take(terms))
+        firsts: Array = self._first_positions.take(terms) + within_term
+        return firsts
+
+    @cached_property
+    def _gaps_before(self) -> Array:
+        """For each posting, modulo 2**32, which no one term of a segment reaches."""
+        before = np.zeros(len(self.counts), np.uint32)
+        np.add.accumulate(self.counts[:-1], dtype=np.uint32, out=before[1:])
+        return before
+
+    @cached_property
+    def _term_bounds(self) -> Array:
+        """Where each term's postings start, and then where the last end."""
+        _, starts, stops = zip(*[segment.ranges for segment in self._segments], strict=True)
+        return offsets(np.concatenate(stops) - np.concatenate(starts))
+
+    @cached_property
+    def _first_positions(self) -> Array:
+        firsts = [s.lists.first_position.take(s.ranges.terms) for s in self._segments]
+        return np.concatenate(firsts, dtype=np.int64)
+
     @cached_property
     def _widths(self) -> Array:
         """How many positions each term covers."""
         return joined([s.lists.tags.take(s.ranges.terms) for s in self._segments]) & _SPAN_MASK
-
-    @cached_property
-    def _gap_layout(self) -> tuple[Array, Array, Array]:
-        """Where each term's postings end, how many gaps precede each posting here, and for each
-        term how much further on its gaps lie in its segment."""
-        _, starts, stops = zip(*[segment.ranges for segment in self._segments], strict=True)
-        term_bounds = offsets(np.concatenate(stops) - np.concatenate(starts))
-        gaps_before = offsets(self.counts)
-        stored = joined([s.lists.first_position.take(s.ranges.terms) for s in self._segments])
-        return term_bounds[1:], gaps_before, stored - gaps_before.take(term_bounds[:-1])

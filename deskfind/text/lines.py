@@ -23,10 +23,13 @@ def lines_containing(block: Array, bounds: Array, needle: bytes) -> Array:
     possible = block[:room] == needle[0]
     for index in {middle, last} - {0}:
         possible &= block[index : room + index] == needle[index]
+    if last <= 2 and np.count_nonzero(possible) * 4 > len(bounds):
+        possible = np.append(possible, np.zeros(last, np.bool_))
+        return np.logical_or.reduceat(possible, bounds[:-1]).nonzero()[0]
     places = possible.nonzero()[0]
     for index in set(range(last)) - {0, middle}:
         places = places[block[index:].take(places) == needle[index]]
-    lines: Array = bounds.searchsorted(places, "right") - 1
+    lines: Array = bounds.searchsorted(places.astype(bounds.dtype), "right") - 1
     return lines.take(run_starts(lines))
 
 
