@@ -9,7 +9,7 @@ import mmap
 from collections.abc import Mapping, Sequence
 from io import BytesIO
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -125,6 +125,12 @@ class Section:
         """One range of the array, as a memoryview."""
         self._verify(start, stop)
         return self._view[start:stop]
+
+    def item(self, index: int) -> Any:
+        """One item, as a plain number."""
+        if not self._file.verified[(self._offset + index * self._width) // PAGE]:
+            self._verify(index, index + 1)
+        return self._view[index]
 
     def take(self, indices: Numbers) -> Array:
         """The items at ascending indices."""

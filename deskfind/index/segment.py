@@ -43,6 +43,7 @@ class Segment(Deriving):
         self.lists = PostingLists(file)
         self.ragged = {name: Ragged(file, name) for name in RAGGED_COLUMNS}
         self._columns: dict[str, Array] = {}
+        self._facts = file["kind"], file["size"], file["date"]
 
     def column(self, name: str) -> Array:
         """One number for each document."""
@@ -55,10 +56,10 @@ class Segment(Deriving):
         """What the `folder` column indexes: ascending, each ending in a separator."""
         return list(map(decode_path, Ragged(self.file, "folders").rows()))
 
-    @cached_property
-    def facts(self) -> tuple[memoryview, ...]:
-        """The kinds, sizes and dates, for reading one at a time."""
-        return tuple(self.column(name).data for name in ("kind", "size", "date"))
+    def facts(self, doc: int) -> tuple[int, int, float]:
+        """A document's kind, size and date."""
+        kinds, sizes, dates = self._facts
+        return kinds.item(doc), sizes.item(doc), dates.item(doc)
 
     def below(self, prefixes: list[str]) -> Array:
         """Which documents lie in or below the folders, each given with its separator (bool)."""

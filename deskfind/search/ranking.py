@@ -169,7 +169,7 @@ class Ranking:
         hits = []
         for doc, score, is_offline, own in zip(docs.tolist(), scores, offline, parts, strict=True):
             segment, number = snapshot.locate(doc)
-            (path, locator), (kinds, sizes, dates) = segment.address(number), segment.facts
+            (path, locator), (kind, size, date) = segment.address(number), segment.facts(number)
             hit = Hit(
                 path,
                 tuple(segment.details(number)["inside"]) if locator else (),
@@ -177,9 +177,9 @@ class Ranking:
                 is_offline,
                 tuple(snippets.get(doc, ())),
                 Explanation(tuple(own)),
-                _KIND_NAMES[kinds[number]],
-                sizes[number],
-                dates[number],
+                _KIND_NAMES[kind],
+                size,
+                date,
                 locator,
             )
             hits.append(hit)

@@ -52,9 +52,15 @@ class MainWindow(QWidget):
 
     def open(self, library: "Library") -> "Workspace":
         """Fills the window."""
+        from deskfind.ui.state.search import Search
+        from deskfind.ui.state.work import Work
+
+        work = Work(self)
+        search = Search(library, work)
+        search.change()  # The first rows are found while the panes are imported and built.
         from deskfind.ui.workspace import Workspace
 
-        self._workspace = Workspace(self, self._field, library, self._saved)
+        self._workspace = Workspace(self, self._field, library, work, search, self._saved)
         self._workspace.quit_asked.connect(self.quit)
         self._workspace.indexing.changed.connect(self._follow_tray)
         self._column.takeAt(0)

@@ -44,12 +44,16 @@ class Workspace(QWidget):
     quit_asked = Signal()
 
     def __init__(
-        self, window: QWidget, field: SearchField, library: Library, saved: QSettings
+        self,
+        window: QWidget,
+        field: SearchField,
+        library: Library,
+        work: Work,
+        search: Search,
+        saved: QSettings,
     ) -> None:
         super().__init__(window)
-        self.work = work = Work(self)
-        self.search = search = Search(library, work)
-        search.change()  # The index is opened while the panes are built.
+        self.work, self.search = work, search
         self.indexing = indexing = Indexing(library, work)
         self.dialogs = dialogs = Dialogs(self, library, work, search, indexing)
         commands = Commands(

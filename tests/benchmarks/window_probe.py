@@ -6,7 +6,7 @@ import os
 import sys
 import time
 
-MOST_SECONDS = 1200
+MOST_SECONDS = {"launch": 30, "idle": 300, "segments": 300, "indexing": 1200}
 
 
 def after_paint(kind, action):
@@ -57,7 +57,7 @@ def watch(mode):
 
 
 def main(mode):
-    faulthandler.dump_traceback_later(MOST_SECONDS, exit=True)
+    faulthandler.dump_traceback_later(MOST_SECONDS[mode], exit=True)
     from deskfind.ui import app
 
     start_qt = app._application
