@@ -9,7 +9,7 @@ import pytest
 from deskfind import Library
 from deskfind.extract.document import Document
 from deskfind.extract.kinds import kind_of
-from deskfind.index import builder, dictionary, list_merge
+from deskfind.index import builder, dictionary, families, list_merge
 from deskfind.index.builder import build_segment
 from deskfind.index.manifest import Entry
 from deskfind.index.merge import merge_segments
@@ -69,6 +69,10 @@ def test_any_history_of_segments_gives_the_naive_answers(library, folder, monkey
         monkeypatch.setattr(list_merge, "_POSITIONS_PER_RANGE", 10)
         monkeypatch.setattr(dictionary, "BLOCK", 4)
         monkeypatch.setattr("deskfind.index.postings.BLOCK", 4)
+        monkeypatch.setattr("deskfind.index.postings._FEW_WORDS", 1)
+        monkeypatch.setattr("deskfind.search.matchers._MANY_SPANS", 0)
+        monkeypatch.setattr("deskfind.search.scores._FIRST_ROUND", 0)
+    monkeypatch.setattr(families, "FREQUENT", 2)
     library.home.create()
     place, docs = library.home.segments, {}
 
@@ -96,6 +100,9 @@ def test_any_history_of_segments_gives_the_naive_answers(library, folder, monkey
         if any(live.any() for _, live in sources):
             merged = Entry.write(place, "", merge_segments(sources, ["english"]))
             writer.swap([entries[index] for index in chosen], merged)
+        segment = rng.choice(writer.snapshot.segments)
+        sums = Entry.write(place, "", families.family_sections(segment, ["english"]))
+        writer.replace_extras([], {families.family_role(segment.name, ["english"]): sums})
         writer.commit()
         with Library() as reopened:
             compare(rng.choice([library, reopened]), folder, list(docs.values()), rng, 15)
