@@ -14,7 +14,7 @@ from deskfind.index.inversion import Field
 from deskfind.index.sections import SectionFile, Sections
 from deskfind.index.segment import Segment
 from deskfind.index.snapshot import Snapshot
-from deskfind.text.stemming import family_of
+from deskfind.text.stemming import family_of, rules_of
 
 SMALLEST_SEGMENT = 20_000
 """With fewer documents, adding up takes too little time to be worth the space."""
@@ -26,9 +26,14 @@ FamilyPostings = dict[Field, tuple[Array, Array]]
 """For each field that has any: the segment's documents (ascending, distinct) and their counts."""
 
 
-def family_role(segment: str, languages: Sequence[str] = ()) -> str:
-    """The role in the manifest of a named segment's file; without languages, how they all start."""
-    return f"{segment}/families {' '.join(languages)}"
+def family_role(segment: str, languages: Sequence[str]) -> str:
+    """The role in the manifest of the file for a named segment."""
+    return f"{segment}/families {' '.join(map(rules_of, languages))}"
+
+
+def family_roles(snapshot: Snapshot, segment: str) -> list[str]:
+    """The roles of the files that a named segment has, for whatever languages."""
+    return [role for role in snapshot.extras if role.startswith(f"{segment}/families ")]
 
 
 def lacking_families(snapshot: Snapshot, languages: Sequence[str]) -> list[str]:

@@ -11,6 +11,8 @@ ERASE_AFTER = 3600
 """Seconds after which a deleted document is erased from disk, whatever that costs."""
 LARGEST_SEGMENT = 400 << 20
 """Bounds the memory of a merge, and the time of erasing one document."""
+_LARGEST_BUSY_MERGE = LARGEST_SEGMENT // 2
+"""The readers and the backlog need their share of the memory."""
 _BUSY_WIDTH = 12
 _SETTLED_RATIO = 3
 _TOLERATED_WASTE = 0.2
@@ -44,7 +46,7 @@ def busy(sized: list[Sized]) -> list[Entry]:
     for start in range(len(sized) - _BUSY_WIDTH + 1):
         group = sized[start : start + _BUSY_WIDTH]
         alike = group[-1].live_size <= 6 * max(group[0].live_size, _SMALL / 8)
-        if alike and sum(item.live_size for item in group) <= LARGEST_SEGMENT:
+        if alike and sum(item.live_size for item in group) <= _LARGEST_BUSY_MERGE:
             return [item.entry for item in group]
     return []
 
@@ -72,7 +74,7 @@ def settling(sized: list[Sized]) -> list[Entry]:
 
 
 def lacking_stems(snapshot: Snapshot, languages: Sequence[str]) -> list[Entry]:
-    """A segment that was written before one of the languages was chosen, if there is one."""
+    """A segment that was written for other languages or by another stemmer, if there is one."""
     pairs = zip(snapshot.manifest.segments, snapshot.segments, strict=True)
     return [entry for entry, s in pairs if not all(map(s.lists.has_stems, languages))][:1]
 

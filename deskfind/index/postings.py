@@ -20,7 +20,7 @@ from deskfind.index.columns import Packed, PackedWriter
 from deskfind.index.dictionary import BLOCK, Dictionary, DictionaryWriter
 from deskfind.index.inversion import SPAN_BITS, TAG_BITS, Field, Lists
 from deskfind.index.sections import SectionFile, Sections
-from deskfind.text.stemming import Family, stem_keys
+from deskfind.text.stemming import Family, rules_of, stem_keys
 
 _FIELDS = tuple(Field)
 _FEW_WORDS = 12
@@ -51,8 +51,12 @@ def posting_sections(ranges: Iterable[Lists], languages: Sequence[str], docs: in
         sections[name] = [narrowed(offsets(joined(pieces)))]
     for language, pieces in stems.items():
         keys, ids = _stem_table(joined(pieces))
-        sections |= {f"stems.{language}": [keys], f"forms.{language}": [ids]}
+        sections |= dict(zip(_stem_sections(language), ([keys], [ids]), strict=True))
     return sections | dictionary.sections() | counts.sections() | gaps.sections()
+
+
+def _stem_sections(language: str) -> tuple[str, str]:
+    return f"stems.{rules_of(language)}", f"forms.{rules_of(language)}"
 
 
 def _stem_table(keys: Array) -> tuple[Array, Array]:
@@ -92,7 +96,7 @@ class PostingLists:
 
     def has_stems(self, language: str) -> bool:
         """Whether the stems of a language are stored, or must be worked out on first use."""
-        return f"stems.{language}" in self.file
+        return _stem_sections(language)[0] in self.file
 
     def forms(self, family: Family) -> list[int]:
         """The ids of a family's words, ascending."""
@@ -107,7 +111,7 @@ class PostingLists:
         """The keys of all stems (uint64, ascending), and the id of the word that has each."""
         if language not in self._stem_tables:
             if self.has_stems(language):
-                names = (f"stems.{language}", f"forms.{language}")
+                names = _stem_sections(language)
                 table = self.file[names[0]].whole(), self.file[names[1]].whole()
             else:
                 words = self.dictionary.words(range(self.word_count))

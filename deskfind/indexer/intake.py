@@ -2,7 +2,7 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice
 
 from deskfind.arrays import Array
@@ -32,6 +32,8 @@ class Intake:
         self.on_folder: Callable[[str], None] = lambda folder: None
         """Is told each folder just before a scan lists it."""
         self._dirty: set[str] = set()
+        self._unglanced: set[str] = set()
+        """Those that became dirty during the scan that is running, and have had no look yet."""
         self._wants_full_scan = False
         self._scan: tuple[Scan, Iterator[Differences]] | None = None
         self._urgent: deque[Job] = deque()
@@ -74,7 +76,7 @@ class Intake:
             return None
         return self._backlog.cost * elapsed / self._cost_done
 
-    def rescan(self, paths: Iterable[str] | None = None) -> None:
+    def rescan(self, paths: Collection[str] | None = None) -> None:
         """Asks for a look at some paths, or at everything."""
         if not (self.is_scanning or self.left):
             self._began, self._cost_done, self.done, self.listed = time.monotonic(), 0, 0, 0
@@ -83,6 +85,7 @@ class Intake:
             self._wants_full_scan = True
         else:
             self._dirty.update(paths)
+            self._unglanced.update(paths if self._scan else ())
 
     def reread(self, docs: Array, reading: Reading) -> None:
         """Queues the files of the masked documents, whatever their stamps say."""
@@ -112,6 +115,8 @@ class Intake:
             # A drive is on record before any of its files, or they would later seem deleted.
             self._writer.change(mounts=scan.mounts)
             self._stale.update(filter(scan.covers, self._busy))
+        elif self._unglanced:
+            self._glance()
         scan, steps = self._scan
         if differences := next(steps, None):
             self.listed = max(self.listed, scan.listed)
@@ -121,7 +126,7 @@ class Intake:
         if len(gone):
             self._writer.delete(self._writer.snapshot.with_keys(gone))
         self._writer.change(**fields)
-        self._scan = None
+        self._scan, self._unglanced = None, set()
 
     def urgent_job(self) -> Job | None:
         """Work that should not wait for a free core."""
@@ -164,6 +169,12 @@ class Intake:
             self._cost_done += sum(map(cost, read))
             until = time.monotonic() + _REST_FACTOR * seconds
             self._rests.update((file[0], until) for file in read if file[3] > _LARGE)
+
+    def _glance(self) -> None:
+        """Queues a save without waiting for a long scan. Its own scan follows, and deletes."""
+        scan, self._unglanced = Scan(self._writer.snapshot, self._scope, self._unglanced), set()
+        self._writer.change(mounts=scan.mounts)
+        self._queue(next(scan.steps(self.on_folder)))
 
     def _free(self, files: Iterable[Found]) -> list[Found]:
         return [file for file in files if file[0] not in self._busy]

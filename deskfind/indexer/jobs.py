@@ -15,7 +15,14 @@ from deskfind.index.merge import merge_segments
 from deskfind.index.record import Record
 from deskfind.index.snapshot import Snapshot
 from deskfind.indexer.listing import Found
-from deskfind.indexer.reading import FileReader, PatientOcr, given_up, unread, unstamped
+from deskfind.indexer.reading import (
+    FileReader,
+    PatientOcr,
+    fetched_ahead,
+    given_up,
+    unread,
+    unstamped,
+)
 from deskfind.indexer.recalling import Memory
 from deskfind.storage.home import Home
 from deskfind.storage.settings import Settings
@@ -134,7 +141,7 @@ class ReadJob(Job):
         deadline = time.monotonic() + _SECONDS_PER_BATCH
         records: list[Record] = []
         size = 0
-        for index, file in enumerate(self.files):
+        for index, file in enumerate(fetched_ahead(self.files)):
             if index and (size >= RUN_SIZE or outcome.entries or time.monotonic() > deadline):
                 outcome.unread = list(self.files[index:])
                 break

@@ -2,8 +2,10 @@
 
 import os
 import stat
+import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from io import BytesIO
 from typing import BinaryIO
@@ -22,6 +24,9 @@ from deskfind.storage import durable
 
 _HEAD = 8192
 _IN_MEMORY = 32 << 20
+_AHEAD = 64
+_FETCHED = 128 << 10
+"""Past this much of a file, the system reads ahead by itself."""
 _IN_THE_CLOUD = "Its content is in the cloud, not on this disk."
 _OPEN_FLAGS = os.O_RDONLY | sum(
     getattr(os, f"O_{n}", 0) for n in ("BINARY", "NONBLOCK", "NOFOLLOW")
@@ -47,6 +52,20 @@ def given_up(record: Record, state: State, reason: str) -> Record:
         return record
     document = replace(document, state=state, reason=reason, scans=False, pictures=False)
     return replace(record, document=document)
+
+
+def fetched_ahead(files: Sequence[Found]) -> Iterator[Found]:
+    """Yields the files, having asked the system for the next few, so the disk works meanwhile."""
+    for index, file in enumerate(files):
+        if index % _AHEAD == 0 and sys.platform == "linux":
+            for coming in files[index + _AHEAD if index else 1 : index + 2 * _AHEAD]:
+                with suppress(OSError):
+                    descriptor = os.open(coming[0], _OPEN_FLAGS)
+                    try:
+                        os.posix_fadvise(descriptor, 0, _FETCHED, os.POSIX_FADV_WILLNEED)
+                    finally:
+                        os.close(descriptor)
+        yield file
 
 
 class PatientOcr(Ocr):

@@ -7,7 +7,7 @@ from deskfind import processes
 from deskfind.arrays import Array
 from deskfind.errors import DeskfindError, ModelError
 from deskfind.index import merge_policy
-from deskfind.index.families import family_role, lacking_families
+from deskfind.index.families import family_roles, lacking_families
 from deskfind.index.snapshot import Snapshot
 from deskfind.index.writer import IndexWriter
 from deskfind.indexer import leftovers
@@ -62,6 +62,7 @@ class Scheduler:
         self._elders = {entry.name for entry in self.writer.snapshot.manifest.segments}
         """Not merged during a backlog, as their deleted documents may be files that have moved."""
         self._links_due = 0.0
+        self._families_tried: set[str] = set()
         self._settled: Snapshot | None = None
 
     @property
@@ -179,13 +180,13 @@ class Scheduler:
         return LinkJob()
 
     def _family_job(self) -> Job | None:
+        """Each is tried once, as searches can do without."""
         snapshot, languages, jobs = self.writer.snapshot, self.settings.languages, self.pool.jobs
-        taken = {job.segment for job in jobs if isinstance(job, FamilyJob)}
-        taken |= {entry.name for job in jobs if isinstance(job, MergeJob) for entry in job.sources}
+        merging = {e.name for job in jobs if isinstance(job, MergeJob) for e in job.sources}
         for name in lacking_families(snapshot, languages):
-            if name not in taken:
-                older = [role for role in snapshot.extras if role.startswith(family_role(name))]
-                return FamilyJob(name, languages, older)
+            if name not in merging and name not in self._families_tried:
+                self._families_tried.add(name)
+                return FamilyJob(name, languages, family_roles(snapshot, name))
         return None
 
     def _ocr_job(self) -> Job | None:
@@ -209,7 +210,7 @@ class Scheduler:
             return
         if isinstance(result, OSError | DeskfindError):
             raise result
-        if isinstance(result, Outcome):
+        if isinstance(result, Outcome) or isinstance(job, FamilyJob):
             self._crashes = 0
         elif not (isinstance(job, ReadJob) and (isinstance(result, Exception) or result.began)):
             # No file can be blamed, so the job is simply tried again, a few times.

@@ -1,5 +1,7 @@
 """Adds up a model's parts, working out the costly ones only for hits that they could matter to."""
 
+import threading
+
 import numpy as np
 
 from deskfind.arrays import Array, largest
@@ -22,6 +24,7 @@ class Scores:
         self._room = scoring.total([part for part in parts if part.exact]) if self._costly else None
         """What the costly parts may yet add to each hit; 0 once it is settled."""
         self._settled_places = 0
+        self._lock = threading.Lock()
 
     def of(self, slots: Array) -> Array:
         """The scores of the hits in some slots."""
@@ -31,7 +34,8 @@ class Scores:
     def leading(self, count: int) -> Array:
         """For each hit: its score if it is among the best `count`, and else a lower number."""
         if self._room is not None and count > self._settled_places:
-            ceilings = self._known + self._room
+            with self._lock:
+                ceilings = self._known + self._room
             first = largest(ceilings, count + _FIRST_ROUND)
             self._settle(first)
             if len(first) < len(ceilings):
@@ -58,9 +62,12 @@ class Scores:
         return parts
 
     def _settle(self, slots: Array) -> None:
-        if self._room is None or not len(slots := np.sort(slots[self._room.take(slots) > 0])):
+        if self._room is None:
             return
-        docs = self._docs.take(slots)
-        for part in [exact(docs) for exact in self._costly]:
-            self.add(part._replace(slots=slots.take(part.slots)))
-        self._room[slots] = 0
+        with self._lock:
+            if len(slots := np.sort(slots[self._room.take(slots) > 0])):
+                docs = self._docs.take(slots)
+                for part in [exact(docs) for exact in self._costly]:
+                    if len(part.slots):
+                        self.add(part._replace(slots=slots.take(part.slots)))
+                self._room[slots] = 0

@@ -71,6 +71,11 @@ def stems(words: Sequence[bytes], language: str) -> list[bytes]:
     return result
 
 
+def rules_of(language: str) -> str:
+    """Names what was worked out from stems, which another release of the stemmer may not share."""
+    return f"{language}-{Stemmer.version()}"
+
+
 def stem_key(stem: bytes) -> int:
     """The number under which segments list a stem's forms."""
     return xxh3_64_intdigest(stem)

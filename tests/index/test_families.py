@@ -6,7 +6,7 @@ import pytest
 
 from deskfind.index import families
 from deskfind.index.writer import IndexWriter
-from deskfind.text.stemming import family_of
+from deskfind.text import stemming
 
 WORDS = ["lease", "leases", "leased", "rent", "rents", "re_nt", "tenant", "mieten", "miete"]
 QUERIES = ("lease", "rent tenant", "leased OR miete", "lease -rents", '"lease rent"', "title:rent")
@@ -41,7 +41,7 @@ def test_they_change_no_answer_after_edits(large, folder):
         path.write_text("rent rents leasing")
     large.update()
     (stored,) = filter(None, families.families_of(large.snapshot(), ["english"]))
-    assert stored.get(family_of(b"leasing", ["english"]).key)
+    assert stored.get(stemming.family_of(b"leasing", ["english"]).key)
     assert answers(large) == answers_without_families(large)
 
 
@@ -69,3 +69,16 @@ def test_a_damaged_one_is_made_again(large):
     assert answers(large) == expected
     assert len(files(large)) == 1
     assert large.check() == []
+
+
+def test_what_another_stemmer_grouped_is_not_used(large, monkeypatch):
+    """This one takes `tenant` for a form of `rent`."""
+    expected, plain = large.search("rent OR tenant").total, stemming.stems
+
+    def newer(words, language):
+        return [b"rent" if stem == b"tenant" else stem for stem in plain(words, language)]
+
+    monkeypatch.setattr(stemming, "stems", newer)
+    monkeypatch.setattr(stemming.Stemmer, "version", lambda: "next")
+    large.close()
+    assert large.search("tenant").total == large.search("rent").total == expected

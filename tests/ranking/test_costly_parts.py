@@ -1,6 +1,7 @@
 """Nearness and prefixes are scored only where they can matter, which changes no result."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -50,3 +51,13 @@ def test_most_hits_need_no_positions_for_the_top_few(many, monkeypatch):
     monkeypatch.setattr(standard, "has_neighbour", watched)
     total = many.search("lease rent", 3, snippets=False).total
     assert 0 < len(looked_at) < total * 0.8
+
+
+def test_threads_that_share_a_ranking_add_each_part_once(many):
+    options = Options(sort="date")
+    expected = many.rank("notice lease rent", options).hits(0, 50, snippets=False)
+    with ThreadPoolExecutor(4) as threads:
+        for _ in range(20):
+            ranking = many.rank("notice lease rent", options)
+            asked = [threads.submit(ranking.hits, 0, 50, snippets=False) for _ in range(4)]
+            assert [answer.result() for answer in asked] == [expected] * 4
