@@ -7,7 +7,7 @@ import platformdirs
 
 from tests.benchmarks import against_engines, against_recoll, everyday, formats, vectors
 from tests.benchmarks.corpora import NAMES, corpus
-from tests.benchmarks.measuring import folder_size, show
+from tests.benchmarks.measuring import folder_size, into_page_cache, show
 
 
 def index(folder, home):
@@ -56,6 +56,7 @@ def main():
         if not home.exists() and options.parts[0] not in ("recoll", "index"):
             index(folder, home)
         for part in options.parts:
+            into_page_cache(home)
             PARTS[part](folder, home)
     if options.large_files:
         formats.large_files(work)
