@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import IO
 
 import numpy as np
 
 from deskfind.arrays import Array, narrowed, offsets, spread
 from deskfind.index.compression import compress, decompress
 from deskfind.index.sections import SectionFile, Sections
+from deskfind.index.spool import Spooled, set_aside
 
 _BLOCK_BITS = 11
 _BLOCK = 1 << _BLOCK_BITS
@@ -73,15 +75,15 @@ class Ragged:
 class PackedWriter:
     """Stores numbers that are mostly small: a plain low byte each, and the rest compressed."""
 
-    def __init__(self, name: str) -> None:
-        self._name = name
-        self._lows = [np.empty(0, np.uint8)]
+    def __init__(self, name: str, spool: IO[bytes] | None = None) -> None:
+        self._name, self._spool = name, spool
+        self._lows: list[Array | Spooled] = [np.empty(0, np.uint8)]
         self._blocks: list[bytes] = []
         self._rest: Array = np.empty(0, np.uint32)
 
     def add(self, values: Array) -> None:
         """Appends non-negative integers below 2**32."""
-        self._lows.append(values.astype(np.uint8))
+        self._lows.append(set_aside(values.astype(np.uint8), self._spool))
         highs = np.concatenate((self._rest, values), dtype=np.uint32, casting="unsafe")
         full = len(highs) - len(highs) % _BLOCK
         self._rest = highs[full:].copy()

@@ -1,6 +1,7 @@
 """Merges segments into one, leaving no trace of their deleted documents."""
 
 from collections.abc import Sequence
+from typing import IO
 
 import numpy as np
 
@@ -14,14 +15,19 @@ from deskfind.index.sections import Sections
 from deskfind.index.segment import Segment
 
 
-def merge_segments(sources: Sequence[tuple[Segment, Array]], languages: Sequence[str]) -> Sections:
-    """The sections of a segment with each source's live documents (a bool mask), in order."""
+def merge_segments(
+    sources: Sequence[tuple[Segment, Array]], languages: Sequence[str], spool: IO[bytes]
+) -> Sections:
+    """The sections of a segment with each source's live documents (a bool mask), in order.
+
+    Some lie in the temporary file `spool`, which must stay open until they are written.
+    """
     new_ids, count = [], 0
     for _, live in sources:
         new_ids.append(np.where(live, live.cumsum() + (count - 1), -1).astype(np.int32))
         count += int(live.sum())
     ranges = merge_lists([segment.lists for segment, _ in sources], new_ids, languages)
-    sections = posting_sections(ranges, languages, count)
+    sections = posting_sections(ranges, languages, count, spool)
 
     def live_rows(name: str) -> list[bytes]:
         return [row for s, live in sources for row in s.ragged[name].rows(live.nonzero()[0])]

@@ -9,9 +9,9 @@ from deskfind.index.snapshot import Snapshot
 
 ERASE_AFTER = 3600
 """Seconds after which a deleted document is erased from disk, whatever that costs."""
-LARGEST_SEGMENT = 400 << 20
-"""Bounds the memory of a merge, and the time of erasing one document."""
-_LARGEST_BUSY_MERGE = LARGEST_SEGMENT // 2
+LARGEST_SEGMENT = 1000 << 20
+"""Each segment adds to the time of every search. This bounds the time of erasing one document."""
+_LARGEST_BUSY_MERGE = 220 << 20
 """The readers and the backlog need their share of the memory."""
 _BUSY_WIDTH = 12
 _SETTLED_RATIO = 3

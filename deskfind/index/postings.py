@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import IO, NamedTuple
 
 import numpy as np
 
@@ -20,26 +20,33 @@ from deskfind.index.columns import Packed, PackedWriter
 from deskfind.index.dictionary import BLOCK, Dictionary, DictionaryWriter
 from deskfind.index.inversion import SPAN_BITS, TAG_BITS, Field, Lists
 from deskfind.index.sections import SectionFile, Sections
+from deskfind.index.spool import Spooled, set_aside
 from deskfind.text.stemming import Family, rules_of, stem_keys
 
 _FIELDS = tuple(Field)
 _FEW_WORDS = 12
 
 
-def posting_sections(ranges: Iterable[Lists], languages: Sequence[str], docs: int) -> Sections:
-    """Packs lists, given in ascending ranges of words, for a segment of `docs` documents."""
+def posting_sections(
+    ranges: Iterable[Lists], languages: Sequence[str], docs: int, spool: IO[bytes] | None = None
+) -> Sections:
+    """Packs lists, given in ascending ranges of words, for a segment of `docs` documents.
+
+    The bulk of the result lies in `spool`, if that is given.
+    """
     dictionary = DictionaryWriter()
-    counts, gaps = PackedWriter("counts"), PackedWriter("gaps")
+    counts, gaps = PackedWriter("counts", spool), PackedWriter("gaps", spool)
     doc_type = np.min_scalar_type(docs)
-    sections: Sections = {"docs": [np.empty(0, doc_type)], "tags": [np.empty(0, np.uint8)]}
-    sizes: Sections = {"first_term": [], "first_posting": [], "first_position": []}
-    stems: Sections = {language: [] for language in languages}
+    holders: list[Array | Spooled] = [np.empty(0, doc_type)]
+    tags = [np.empty(0, np.uint8)]
+    sizes: dict[str, list[Array]] = {"first_term": [], "first_posting": [], "first_position": []}
+    stems: dict[str, list[Array]] = {language: [] for language in languages}
     for lists in ranges:
         dictionary.add(lists.words)
         counts.add(lists.counts)
         gaps.add(lists.gaps)
-        sections["docs"].append(lists.docs.astype(doc_type))
-        sections["tags"].append(lists.terms.astype(np.uint8))
+        holders.append(set_aside(lists.docs.astype(doc_type), spool))
+        tags.append(lists.terms.astype(np.uint8))
         word_starts = run_starts(lists.terms >> TAG_BITS)
         sizes["first_term"].append(narrowed(run_lengths(word_starts, len(lists.terms))))
         sizes["first_posting"].append(narrowed(lists.term_postings))
@@ -47,6 +54,7 @@ def posting_sections(ranges: Iterable[Lists], languages: Sequence[str], docs: in
         for language in languages:
             stems[language].append(lists.stems[language])
 
+    sections: Sections = {"docs": holders, "tags": tags}
     for name, pieces in sizes.items():
         sections[name] = [narrowed(offsets(joined(pieces)))]
     for language, pieces in stems.items():

@@ -6,7 +6,7 @@ manifest holds the checksum of everything after the arrays.
 
 import json
 import mmap
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -16,15 +16,16 @@ from xxhash import xxh3_64_intdigest
 
 from deskfind.arrays import Array, Numbers, gather
 from deskfind.errors import DamagedIndexError
+from deskfind.index.spool import Spooled
 
 PAGE = 1 << 15
 _ALIGNMENT = 8
 
-Sections = dict[str, list[Array]]
+Sections = dict[str, Sequence[Array | Spooled]]
 """Arrays by name, each given as one or more pieces."""
 
 
-def write_sections(file: BinaryIO, sections: Mapping[str, Sequence[Array]]) -> int:
+def write_sections(file: BinaryIO, sections: Sections) -> int:
     """Writes the arrays to an empty file, and returns the checksum that opens it."""
     contents = {}
     for name, pieces in sections.items():

@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from tempfile import SpooledTemporaryFile
 from typing import Protocol
 
 from deskfind.extract.document import State
@@ -30,6 +31,7 @@ from deskfind.storage.settings import Settings
 _SEGMENT_SUFFIX = ".segment"
 _SECONDS_PER_BATCH = 2.0
 _DOCUMENTS_PER_SEGMENT = 30_000
+_MERGED_IN_MEMORY = 96 << 20
 
 
 class Pulse(Protocol):
@@ -178,8 +180,9 @@ class MergeJob(Job):
         ]
         if not sources:
             return Outcome()
-        sections = merge_segments(sources, context.settings.languages)
-        return Outcome([Entry.write(context.home.segments, _SEGMENT_SUFFIX, sections)])
+        with SpooledTemporaryFile(_MERGED_IN_MEMORY) as spool:
+            sections = merge_segments(sources, context.settings.languages, spool)
+            return Outcome([Entry.write(context.home.segments, _SEGMENT_SUFFIX, sections)])
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """The engine against a naive searcher, over random edits, merges and reopenings."""
 
+import io
 import os
 import random
 from datetime import datetime
@@ -98,7 +99,7 @@ def test_any_history_of_segments_gives_the_naive_answers(library, folder, monkey
         gone = rng.sample(sorted(docs), min(len(docs) - 1, rng.randrange(5)))
         writer.delete(writer.snapshot.of_files(str(folder / docs.pop(path).path) for path in gone))
         if any(live.any() for _, live in sources):
-            merged = Entry.write(place, "", merge_segments(sources, ["english"]))
+            merged = Entry.write(place, "", merge_segments(sources, ["english"], io.BytesIO()))
             writer.swap([entries[index] for index in chosen], merged)
         segment = rng.choice(writer.snapshot.segments)
         sums = Entry.write(place, "", families.family_sections(segment, ["english"]))
