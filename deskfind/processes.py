@@ -12,11 +12,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, BinaryIO
 
-_WORKER_ENVIRONMENT = {
+_WORKER_TUNABLES = (
     # glibc would give each large array back to the system, and pay in page faults for the next.
-    "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
-    "MALLOC_TRIM_THRESHOLD_": str(256 << 20),
-}
+    f"glibc.malloc.mmap_threshold={32 << 20}:glibc.malloc.trim_threshold={256 << 20}:"
+    # PDFium frees small objects by the thousand. These keep them at hand for the next page.
+    "glibc.malloc.tcache_count=1000:glibc.malloc.mxfast=0:"
+)
 _LONGEST_FREEZE = 400
 
 
@@ -30,7 +31,9 @@ def spawn(
     On Linux it dies with its parent, even inside stuck C code, and so do the programs it runs.
     """
     command = [sys.executable]
-    environment = {**os.environ, **(_WORKER_ENVIRONMENT if answers else {})}
+    environment = dict(os.environ)
+    if answers:
+        environment["GLIBC_TUNABLES"] = _WORKER_TUNABLES + environment.get("GLIBC_TUNABLES", "")
     if not getattr(sys, "frozen", False):
         # -P keeps the working folder, which may hold anyone's scripts, off the import path.
         command += ["-P", "-m", "deskfind"]
