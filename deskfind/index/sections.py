@@ -16,6 +16,7 @@ from xxhash import xxh3_64_intdigest
 
 from deskfind.arrays import Array, Numbers, gather
 from deskfind.errors import DamagedIndexError
+from deskfind.index.mapping import Mapping
 from deskfind.index.spool import Spooled
 
 PAGE = 1 << 15
@@ -62,10 +63,9 @@ class SectionFile:
 
     @classmethod
     def open(cls, path: Path, checksum: int) -> "SectionFile":
-        """Maps a file. The mapping ends when the last array taken from it is dropped."""
+        """Maps a file."""
         try:
-            with open(path, "rb") as file:
-                data = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+            data = Mapping.of(path)
         except (FileNotFoundError, ValueError):  # an empty file cannot be mapped
             raise DamagedIndexError(path.name) from None
         return cls(path.name, data, checksum)
