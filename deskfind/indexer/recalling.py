@@ -28,20 +28,30 @@ class Memory:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._snapshot = snapshot
-        self._digests = np.sort(snapshot.column("digest"))
+        self._digests = snapshot.column("digest")
+        # A document's number takes the place of its digest's low bits, which spares an argsort.
+        self._low = (1 << snapshot.count.bit_length()) - 1
+        docs = self._digests.nonzero()[0]
+        keys = self._digests.take(docs) & ~np.uint64(self._low) | docs.astype(np.uint64)
+        self._keys = np.sort(keys)
 
     def recall(self, digest: int) -> Parsed | None:
         """The documents of a file with this digest, if all of them are here."""
-        snapshot, wanted = self._snapshot, np.uint64(digest)
-        place = self._digests.searchsorted(wanted)
-        if not digest or place == len(self._digests) or self._digests[place] != wanted:
-            return None
-        for file in map(int, (snapshot.column("digest") == wanted).nonzero()[0][::-1]):
+        snapshot = self._snapshot
+        for file in self._holders(digest):
             members = self._members(file)
             if members is not None and snapshot.column("state")[file] != State.UNREADABLE:
                 places = map(snapshot.locate, [*members, file])
                 return ((s.document(doc), s.details(doc).get("ocr", [])) for s, doc in places)
         return None
+
+    def _holders(self, digest: int) -> Iterator[int]:
+        """The documents with this digest, newest first."""
+        place = int(self._keys.searchsorted(np.uint64(digest | self._low), "right"))
+        while place and (key := self._keys.item(place - 1)) >= digest & ~self._low:
+            place -= 1
+            if self._digests.item(key & self._low) == digest:
+                yield key & self._low
 
     def _members(self, file: int) -> list[int] | None:
         """None if some are gone, or cannot be told from those of another reading."""
