@@ -8,8 +8,8 @@ import numpy as np
 
 from deskfind.arrays import Array, narrowed, offsets, spread
 from deskfind.index.compression import compress, decompress
+from deskfind.index.deferred import Deferred, set_aside
 from deskfind.index.sections import SectionFile, Sections
-from deskfind.index.spool import Spooled, set_aside
 
 _BLOCK_BITS = 11
 _BLOCK = 1 << _BLOCK_BITS
@@ -17,7 +17,7 @@ _ZEROS = bytes(_BLOCK)
 _WIDTHS = (1, 1, 2, 4)
 
 
-def ragged_sections(name: str, pieces: list[Array], lengths: Array) -> Sections:
+def ragged_sections(name: str, pieces: Sequence[Array | Deferred], lengths: Array) -> Sections:
     """Sections for rows that lie end to end in `pieces` and have the given lengths."""
     return {name: pieces or [np.empty(0, np.uint8)], f"{name}.at": [narrowed(offsets(lengths))]}
 
@@ -77,7 +77,7 @@ class PackedWriter:
 
     def __init__(self, name: str, spool: IO[bytes] | None = None) -> None:
         self._name, self._spool = name, spool
-        self._lows: list[Array | Spooled] = [np.empty(0, np.uint8)]
+        self._lows: list[Array | Deferred] = [np.empty(0, np.uint8)]
         self._blocks: list[bytes] = []
         self._rest: Array = np.empty(0, np.uint32)
 

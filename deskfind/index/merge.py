@@ -1,6 +1,7 @@
 """Merges segments into one, leaving no trace of their deleted documents."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import IO
 
 import numpy as np
@@ -8,11 +9,14 @@ import numpy as np
 from deskfind.arrays import Array
 from deskfind.index.catalog import catalog_sections
 from deskfind.index.columns import ragged_sections
+from deskfind.index.deferred import Deferred
 from deskfind.index.list_merge import merge_lists
 from deskfind.index.postings import posting_sections
 from deskfind.index.record import NUMBER_COLUMNS, RAGGED_COLUMNS
 from deskfind.index.sections import Sections
 from deskfind.index.segment import Segment
+
+_STRETCH = 16 << 20
 
 
 def merge_segments(
@@ -41,14 +45,23 @@ def merge_segments(
 
 
 def _merged_rows(name: str, sources: Sequence[tuple[Segment, Array]]) -> Sections:
-    """The rows are passed on as views of the mapped sources, one for each run of live ones."""
+    """The live rows stay in the sources, and are copied a stretch at a time as they are written."""
     pieces, lengths = [], []
     for segment, live in sources:
         column = segment.ragged[name]
         edges = column.bounds.take(np.diff(live, prepend=False, append=False).nonzero()[0])
-        pieces += [
-            column.values.slice(start, stop) for start, stop in edges.reshape(-1, 2).tolist()
-        ]
+        edges = edges.astype(np.int64).reshape(-1, 2)
+        for start in range(0, len(column.values), _STRETCH):
+            runs = edges.clip(start, start + _STRETCH)
+            if len(runs := runs[runs[:, 0] < runs[:, 1]]):
+                read = partial(_copied, segment, name, runs)
+                pieces.append(Deferred(int(np.diff(runs).sum()), column.values.dtype, read))
         lengths.append(np.diff(column.bounds)[live])
-        segment.file.release()
     return ragged_sections(name, pieces, np.concatenate(lengths))
+
+
+def _copied(segment: Segment, name: str, runs: Array) -> Array:
+    values = segment.ragged[name].values
+    copy = np.concatenate([values.slice(start, stop) for start, stop in runs.tolist()])
+    segment.file.release()
+    return copy

@@ -17,10 +17,10 @@ from deskfind.arrays import (
     spread,
 )
 from deskfind.index.columns import Packed, PackedWriter
+from deskfind.index.deferred import Deferred, set_aside
 from deskfind.index.dictionary import BLOCK, Dictionary, DictionaryWriter
 from deskfind.index.inversion import SPAN_BITS, TAG_BITS, Field, Lists
 from deskfind.index.sections import SectionFile, Sections
-from deskfind.index.spool import Spooled, set_aside
 from deskfind.text.stemming import Family, rules_of, stem_keys
 
 _FIELDS = tuple(Field)
@@ -37,7 +37,7 @@ def posting_sections(
     dictionary = DictionaryWriter()
     counts, gaps = PackedWriter("counts", spool), PackedWriter("gaps", spool)
     doc_type = np.min_scalar_type(docs)
-    holders: list[Array | Spooled] = [np.empty(0, doc_type)]
+    holders: list[Array | Deferred] = [np.empty(0, doc_type)]
     tags = [np.empty(0, np.uint8)]
     sizes: dict[str, list[Array]] = {"first_term": [], "first_posting": [], "first_position": []}
     stems: dict[str, list[Array]] = {language: [] for language in languages}

@@ -16,13 +16,13 @@ from xxhash import xxh3_64_intdigest
 
 from deskfind.arrays import Array, Numbers, gather
 from deskfind.errors import DamagedIndexError
+from deskfind.index.deferred import Deferred
 from deskfind.index.mapping import Mapping
-from deskfind.index.spool import Spooled
 
 PAGE = 1 << 15
 _ALIGNMENT = 8
 
-Sections = dict[str, Sequence[Array | Spooled]]
+Sections = dict[str, Sequence[Array | Deferred]]
 """Arrays by name, each given as one or more pieces."""
 
 
@@ -106,6 +106,7 @@ class Section:
         self._offset = offset
         self._values = np.frombuffer(file.data, dtype, count, offset)
         self._view = self._values.data
+        self.dtype = self._values.dtype
         self._width = self._values.itemsize
         self._find_page = file.verified.find
 
