@@ -17,6 +17,7 @@ from deskfind.index.sections import Sections
 from deskfind.index.segment import Segment
 
 _STRETCH = 16 << 20
+"""The most items of a column that are in memory at once."""
 
 
 def merge_segments(
@@ -61,6 +62,7 @@ def _merged_rows(name: str, sources: Sequence[tuple[Segment, Array]]) -> Section
 
 
 def _copied(segment: Segment, name: str, runs: Array) -> Array:
+    """Unlike `Section.gather`, it reads no page between the runs, and never gives a view."""
     values = segment.ragged[name].values
     copy = np.concatenate([values.slice(start, stop) for start, stop in runs.tolist()])
     segment.file.release()

@@ -17,7 +17,7 @@ from xxhash import xxh3_64_intdigest
 from deskfind.arrays import Array, Numbers, gather
 from deskfind.errors import DamagedIndexError
 from deskfind.index.deferred import Deferred
-from deskfind.index.mapping import Mapping
+from deskfind.index.mapping import MappedFile
 
 PAGE = 1 << 15
 _ALIGNMENT = 8
@@ -65,7 +65,7 @@ class SectionFile:
     def open(cls, path: Path, checksum: int) -> "SectionFile":
         """Maps a file."""
         try:
-            data = Mapping.of(path)
+            data = MappedFile.of(path)
         except (FileNotFoundError, ValueError):  # an empty file cannot be mapped
             raise DamagedIndexError(path.name) from None
         return cls(path.name, data, checksum)

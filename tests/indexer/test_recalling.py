@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 from deskfind.extract.document import Document, State
 from deskfind.extract.kinds import Kind
 from deskfind.index.builder import build_segment
@@ -11,11 +9,10 @@ from deskfind.indexer.recalling import Memory
 
 def test_digests_that_differ_in_one_bit_are_told_apart(tmp_path):
     digests = [2**64 - 1, 2**64 - 2, 2**63, 2**63 + 1, 3, 1, 0, 3]
-    blank = Document(Kind.TEXT, State.INDEXED, "")
     records = [
         Record(
             Source(str(tmp_path / f"{n}.txt"), n + 1, n + 1, 1, 0.0, digest=digest),
-            replace(blank, text=b"%d" % n),
+            Document(Kind.TEXT, State.INDEXED, "", text=b"%d" % n),
         )
         for n, digest in enumerate(digests)
     ]
